@@ -1,0 +1,30 @@
+"""Run independent pieces of work side by side."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Piece = TypeVar("Piece")
+Answer = TypeVar("Answer")
+
+
+def thread_count() -> int:
+    """Return how many threads to use: the usable cores, capped by COVARY_THREADS."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cap = os.environ.get("COVARY_THREADS", "")
+    return max(1, int(cap)) if cap.isdecimal() else cores or 1
+
+
+def in_threads(
+    work: Callable[[Piece], Answer], pieces: Sequence[Piece], *, worthwhile: bool = True
+) -> list[Answer]:
+    """Return `work` of each piece, in order.
+
+    The pool lives for one call, so nothing is left to hang after a fork.
+    """
+    threads = min(thread_count(), len(pieces)) if worthwhile and len(pieces) > 1 else 1
+    if threads == 1:
+        return [work(piece) for piece in pieces]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, pieces))
