@@ -1,0 +1,1 @@
+"""Turns whatever the user has into named numeric columns. Knows nothing of statistics."""

@@ -1,0 +1,78 @@
+"""Choose the source for whatever was passed as columns and `data`."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from covary.errors import DataError, Option, OptionError
+from covary.inputs.memory import Extended, Memory, table_in_memory
+from covary.inputs.names import distinct_names
+from covary.inputs.series import only_column
+from covary.inputs.source import Source
+
+
+def open_source(data: Any, **reading: Any) -> Source:
+    """Return the source for a path, a dataframe or a mapping. `reading` are `read`'s options."""
+    if isinstance(data, str | os.PathLike):
+        from covary.inputs.files import open_file
+
+        return open_file(data, **reading)
+    _refuse_reading_options(reading)
+    return data if isinstance(data, Source) else table_in_memory(data)
+
+
+def open_columns(x: Any, y: Any, data: Any, **reading: Any) -> tuple[Source, tuple[str, ...]]:
+    """Return a source that has x and y, and their names in it."""
+    if data is not None:
+        source = open_source(data, **reading)
+        if x is None and y is None:
+            return source, _only_pair(source)
+        return add_columns(source, [("x", x), ("y", y)])
+    _refuse_reading_options(reading)
+    if x is None or y is None or isinstance(x, str) or isinstance(y, str):
+        raise DataError("Give x and y as columns, or name two columns of the table given as data.")
+    names = (_own_name(x, "x"), _own_name(y, "y"))
+    if names[0] == names[1]:
+        names = ("x", "y")
+    return Memory({names[0]: x, names[1]: y}, variables=("x", "y")), names
+
+
+def add_columns(
+    source: Source, wanted: Sequence[tuple[str, Any]]
+) -> tuple[Source, tuple[str, ...]]:
+    """Find each (role, name) in the source, and put each (role, column) beside it."""
+    names: list[str] = []
+    given: dict[str, Any] = {}
+    for role, column in wanted:
+        if column is None:
+            raise DataError(f"Name both columns, or neither: {role} is not given.")
+        if isinstance(column, str | int):
+            names.append(source.find(column))
+        else:
+            names.append(distinct_names([*source.names, *given, _own_name(column, role)])[-1])
+            given[names[-1]] = column
+    return Extended(source, given) if given else source, tuple(names)
+
+
+def _own_name(column: Any, role: str) -> str:
+    if isinstance(column, np.ndarray | list):
+        return role
+    name = getattr(only_column(role, column), "name", None)
+    return name if isinstance(name, str) and name else role
+
+
+def _only_pair(source: Source) -> tuple[str, ...]:
+    names = source.numeric_names()
+    if len(names) != 2:
+        listed = ", ".join(repr(name) for name in names or source.names)
+        found = f"{len(names)} hold numbers" if len(names) > 1 else "fewer than two hold numbers"
+        raise DataError(f"Name the two columns to use, since {found}: {listed}.")
+    return tuple(names)
+
+
+def _refuse_reading_options(reading: dict[str, Any]) -> None:
+    for name, value in reading.items():
+        if value is not None:
+            raise OptionError(Option(name, value), " applies only to data read from a file.")
