@@ -1,0 +1,1 @@
+"""Speed, accuracy and verdict measurements. Run them with `make bench`."""

@@ -1,0 +1,5 @@
+"""Run the command as `python -m covary`."""
+
+from covary.cli import main
+
+main()

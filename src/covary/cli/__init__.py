@@ -1,0 +1,5 @@
+"""The `covary` command: parse a request, call the API, show the result."""
+
+from covary.cli.app import main
+
+__all__ = ["main"]

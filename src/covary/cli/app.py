@@ -1,0 +1,85 @@
+"""The list of commands, and what happens when one fails."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+import covary
+from covary.display.characters import needs_ascii, printable
+from covary.errors import DataError, OptionError
+
+# Each command's module, which is imported only if that command or the help is asked for.
+COMMANDS = {
+    "analyze": "basics",
+    "correlate": "basics",
+    "fit": "basics",
+    "compare": "basics",
+    "critical-r": "basics",
+    "demo": "basics",
+}
+
+_HELP = """How are two columns related, and can you trust the number?
+
+Start with `covary FILE X Y`, which is short for `covary analyze FILE X Y`, or with `covary demo`.
+"""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command. Exit 0 with a result, 1 if the data is refused, 2 for a wrong call."""
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if words[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        words.insert(0, "analyze")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _app(only=words[0])(words, prog_name="covary")
+    except OptionError as error:
+        _fail(error.shell(), 2)
+    except DataError as error:
+        _fail(error.shell(), 1)
+    except MemoryError:
+        _fail("There is not enough memory for this data.", 1)
+    except OSError as error:
+        _fail(f"{error.strerror}: {error.filename!r}." if error.filename else str(error), 1)
+
+
+def _app(only: str) -> typer.Typer:
+    """Build the one command that is asked for, or all of them for the help."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(help=_HELP)(_options)
+    for name, module in COMMANDS.items():
+        if name == only or only not in COMMANDS:
+            app.command(name)(
+                getattr(import_module(f"covary.cli.{module}"), name.replace("-", "_"))
+            )
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"covary {covary.__version__}")
+        raise typer.Exit
+
+
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    typer.echo(
+        printable(f"covary: {message}", ascii_only=needs_ascii(sys.stderr.encoding)), err=True
+    )
+    sys.exit(status)

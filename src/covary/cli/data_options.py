@@ -1,0 +1,104 @@
+"""The arguments and options that say which data to use."""
+
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from covary.errors import OptionError
+
+if TYPE_CHECKING:
+    from covary.inputs.source import Source
+
+EXAMPLE_PREFIX = "demo:"
+
+File = Annotated[
+    str | None,
+    Argument(metavar="FILE", help="A table: a file, - for standard input, or demo:NAME."),
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options of `covary.read`."""
+
+    def open(self, file: str) -> "Source":
+        """Return the source for a FILE argument."""
+        from covary.inputs.examples import find_examples
+        from covary.inputs.opening import open_source
+
+        options = {name: value for name, value in asdict(self).items() if value is not None}
+        if file.startswith(EXAMPLE_PREFIX) and not Path(file).exists():
+            example = find_examples(file.removeprefix(EXAMPLE_PREFIX))[0]
+            source = open_source(example.path, **options)
+            source.alias = file
+            return source
+        return open_source(file, **options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairData:
+    """Two columns, and the rows of them to use."""
+
+    file: File = None
+    x_name: Annotated[
+        str | None, Argument(metavar="X", help="The x column's name, or its position from 1.")
+    ] = None
+    y_name: Annotated[
+        str | None,
+        Argument(metavar="Y", help="The y column. Leave both out if only two hold numbers."),
+    ] = None
+    x: Annotated[
+        str | None, Option("--x", metavar="VALUES", help='Values in place of a file: "1 3 4".')
+    ] = None
+    y: Annotated[
+        str | None, Option("--y", metavar="VALUES", help='The values that go with them: "4 2 1".')
+    ] = None
+    where: Annotated[
+        str | None, Option(metavar="SQL", help="Keep only rows that meet this: \"sex = 'male'\".")
+    ] = None
+    exclude: Annotated[
+        list[str] | None,
+        Option(metavar="LINES", help="Leave out rows, by their lines in the file: 4,17."),
+    ] = None
+    order: Annotated[
+        str | None, Option(metavar="WORDS", help="The order of a text column: low,medium,high.")
+    ] = None
+    log: Annotated[Literal["x", "y", "both"] | None, Option(help="Take natural logs first.")] = None
+    changes: Annotated[
+        bool, Option("--changes", help="Use the differences between successive rows.")
+    ] = False
+    reading: Reading
+
+    def arguments(self) -> dict[str, Any]:
+        """Return the keyword arguments that give this data to a call on a pair."""
+        source = self.source()
+        typed = self.file is None
+        return {
+            "x": "x" if typed else self.x_name,
+            "y": "y" if typed else self.y_name,
+            "data": source,
+            "where": self.where,
+            "exclude": source.positions(self._excluded_lines()) if self.exclude else None,
+            "order": self.order,
+            "log": self.log,
+            "changes": self.changes,
+        }
+
+    def source(self) -> "Source":
+        """Return the file or the typed values."""
+        if self.file is not None and self.x is None and self.y is None:
+            return self.reading.open(self.file)
+        if self.file is not None or self.x is None or self.y is None:
+            raise OptionError('Give either FILE X Y, or values as --x "1 3 4" --y "4 2 1".')
+        from covary.inputs.typed import Typed
+
+        return Typed(self.x, self.y)
+
+    def _excluded_lines(self) -> list[int]:
+        words = re.findall(r"[^\s,]+", " ".join(self.exclude or ()))
+        if not all(word.isdecimal() and len(word) < 18 for word in words):
+            raise OptionError("--exclude takes line numbers, such as 4,17.")
+        return [int(word) for word in words]

@@ -1,0 +1,1 @@
+"""One module a topic, each ending in a frozen result that can describe itself."""
