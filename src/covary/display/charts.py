@@ -1,10 +1,13 @@
 """The pictures that a document can hold, as numbers and names."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from covary.display.document import Rows
 
 Floats = NDArray[np.float64]
 
@@ -45,3 +48,14 @@ class Scatter(NamedTuple):
     curve: Curve | None = None
     marked: Sequence[int] = ()  # Positions in x and y of the points to single out.
     groups: Groups | None = None
+    marked_names: Sequence["Rows"] = ()  # One for each marked point, or none.
+    caption: Sequence[str] = ()  # Short lines, such as the equation and R², for a figure.
+
+
+class Heatmap(NamedTuple):
+    """Coefficients from -1 to 1, or NaN, in a grid. `title` says which coefficient."""
+
+    title: str
+    row_names: Sequence[str]
+    column_names: Sequence[str]
+    values: Floats

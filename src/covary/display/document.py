@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from covary.display.charts import Scatter
+from covary.display.charts import Heatmap, Scatter
 from covary.errors import Option
 
 
@@ -63,13 +63,27 @@ class Advice(NamedTuple):
     call: Call
 
 
+class Check(NamedTuple):
+    """An assumption, and whether the data meets it: None if that cannot be told."""
+
+    name: str
+    passed: bool | None
+    text: Text
+
+
+class Checks(NamedTuple):
+    """A list of assumptions."""
+
+    checks: Sequence[Check]
+
+
 class Detail(NamedTuple):
     """Nodes that only a page has room for. They are built on demand: they may reread data."""
 
     build: Callable[[], Sequence["Node"]]
 
 
-Node = Heading | Paragraph | Facts | Table | Advice | Scatter | Detail
+Node = Heading | Paragraph | Facts | Table | Advice | Checks | Scatter | Heatmap | Detail
 
 
 class Document(NamedTuple):
