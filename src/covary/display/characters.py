@@ -26,6 +26,16 @@ def printable(text: str, *, ascii_only: bool = False) -> str:
     return bare.encode("ascii", "backslashreplace").decode()
 
 
+def clipped(text: str, room: int, *, ascii_only: bool = False) -> str:
+    """Return printable text of at most `room` cells, with a mark where it was cut."""
+    from rich.cells import cell_len, set_cell_size
+
+    text = printable(text, ascii_only=ascii_only)
+    if cell_len(text) <= room:
+        return text
+    return set_cell_size(text, room - 1) + ("~" if ascii_only else "…")
+
+
 def needs_ascii(encoding: str | None) -> bool:
     """Say whether a stream of this encoding cannot show all of Unicode."""
     return not (encoding or "utf-8").lower().startswith("utf")

@@ -27,6 +27,8 @@ class Curve(NamedTuple):
     y: Floats
     confidence: tuple[Floats, Floats] | None = None
     prediction: tuple[Floats, Floats] | None = None
+    level: float = 0.95  # Of the bands.
+    name: str = ""  # For the key of a figure.
 
 
 class Groups(NamedTuple):
@@ -50,6 +52,15 @@ class Scatter(NamedTuple):
     groups: Groups | None = None
     marked_names: Sequence["Rows"] = ()  # One for each marked point, or none.
     caption: Sequence[str] = ()  # Short lines, such as the equation and R², for a figure.
+    title: str = ""  # What the plot is, if not the data itself.
+    note: str = ""  # How to read it, which a page prints under it.
+    squares: bool = False  # Whether each point's gap to the curve is drawn as a square.
+
+
+class Panels(NamedTuple):
+    """Scatter plots side by side, for a page or a figure."""
+
+    charts: Sequence[Scatter]
 
 
 class Heatmap(NamedTuple):
@@ -59,3 +70,25 @@ class Heatmap(NamedTuple):
     row_names: Sequence[str]
     column_names: Sequence[str]
     values: Floats
+
+    def strongest(self, most: int) -> "Heatmap":
+        """Return at most so many rows and columns: those with the largest values, in order."""
+        sizes = np.abs(np.nan_to_num(self.values))
+        if list(self.row_names) == list(self.column_names):
+            np.fill_diagonal(sizes, 0)
+        rows, columns = (
+            np.sort(np.argsort(-sizes.max(axis=axis), kind="stable")[:most]) for axis in (1, 0)
+        )
+        return self._replace(
+            row_names=[self.row_names[row] for row in rows],
+            column_names=[self.column_names[column] for column in columns],
+            values=self.values[np.ix_(rows, columns)],
+        )
+
+    def share_of(self, whole: "Heatmap") -> str:
+        """Say how much of a larger map this shows, or nothing if it shows all."""
+        shown, total = max(self.values.shape), max(whole.values.shape)
+        return f"the {shown} of {total:,} columns with the largest values" if shown < total else ""
+
+
+Chart = Scatter | Panels | Heatmap

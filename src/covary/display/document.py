@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from covary.display.charts import Heatmap, Scatter
+from covary.display.charts import Chart
 from covary.errors import Option
 
 
@@ -77,13 +77,19 @@ class Checks(NamedTuple):
     checks: Sequence[Check]
 
 
+class Quote(NamedTuple):
+    """Text to paste elsewhere, in pieces: every second one, from the second, is in italics."""
+
+    pieces: Sequence[str]
+
+
 class Detail(NamedTuple):
     """Nodes that only a page has room for. They are built on demand: they may reread data."""
 
     build: Callable[[], Sequence["Node"]]
 
 
-Node = Heading | Paragraph | Facts | Table | Advice | Checks | Scatter | Heatmap | Detail
+Node = Heading | Paragraph | Facts | Table | Advice | Checks | Quote | Chart | Detail
 
 
 class Document(NamedTuple):

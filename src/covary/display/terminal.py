@@ -9,25 +9,29 @@ from rich.table import Table as Grid
 from rich.text import Text as Line
 
 from covary.display.characters import needs_ascii, printable
-from covary.display.charts import Scatter
+from covary.display.charts import Heatmap, Panels, Scatter
 from covary.display.document import (
     Advice,
+    Checks,
     Detail,
     Document,
     Facts,
     Heading,
     Node,
     Paragraph,
+    Quote,
     Table,
     Text,
 )
 from covary.display.spelling import Voice, spell
+from covary.display.text_heatmap import draw_heatmap
 from covary.display.text_scatter import FRAME_LINES, draw_scatter
 
 _PLAIN_WIDTH, _PLAIN_HEIGHT = 80, 24
 _WIDEST = 100
 _PLOT_LINES = range(6, 19)
 _TONES = {"lead": "bold", "plain": "", "note": "dim", "warning": "yellow"}
+_MARKS = {True: ("✓", "ok", "green"), False: ("✗", "NO", "bold red"), None: ("?", "? ", "dim")}
 
 
 def show(document: Document, voice: Voice = "shell") -> None:
@@ -59,7 +63,7 @@ class _Screen:
         for node in document.nodes:
             if isinstance(node, Heading) and parts[-1]:
                 parts.append([])
-            if not isinstance(node, Detail):
+            if not isinstance(node, Detail | Panels):
                 parts[-1].append(node)
         return [line for part in parts for line in (Line(), *self._part(part))][1:]
 
@@ -98,6 +102,12 @@ class _Screen:
                 ]
             case Table():
                 return self._table(node)
+            case Quote(pieces):
+                return self._wrapped("".join(pieces), "")
+            case Checks():
+                return self._checks(node)
+            case Heatmap():
+                return draw_heatmap(node, self.width, ascii_only=self.ascii_only)
         raise TypeError(node)
 
     def _line(self, text: Text, style: str = "") -> Line:
@@ -109,6 +119,18 @@ class _Screen:
         for number, part in enumerate(parts):
             part.rstrip()
             lines.append(Line.assemble((" " * len(lead) if number else lead, "bold"), part))
+        return lines
+
+    def _checks(self, node: Checks) -> list[Line]:
+        rows = [
+            (f"{_MARKS[check.passed][self.ascii_only]} {check.name}", check.text)
+            for check in node.checks
+        ]
+        lines = self._block(Facts(rows))
+        for sign, word, style in _MARKS.values():
+            for line in lines:
+                if line.plain.startswith(mark := word if self.ascii_only else sign):
+                    line.stylize(style, 0, len(mark))
         return lines
 
     def _table(self, table: Table) -> list[Line]:

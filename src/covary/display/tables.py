@@ -1,0 +1,79 @@
+"""Write a table as CSV, xlsx or Parquet, such that a spreadsheet takes no text for a formula."""
+
+import datetime
+import math
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from covary.errors import DataError
+
+SHEET_ROWS = 1_048_575  # Under the header.
+_SHEET_DIGITS = 15
+_FORMULA = r"^(\s*[=+\-@][\s\S])"
+_SIGNED_NUMBER = r"^[+\-]\d*\.?\d+$"
+
+
+def write_table(table: pl.DataFrame, file: BinaryIO, extension: str) -> None:
+    """Write a table in the format of this extension."""
+    if extension == "parquet":
+        table.write_parquet(file)
+    elif extension == "csv":
+        _write_csv(_with_plain_types(table), file)
+    else:
+        _write_sheet(_with_plain_types(table), file)
+
+
+def _with_plain_types(table: pl.DataFrame) -> pl.DataFrame:
+    """Return categories as text and durations as days."""
+    return table.with_columns(
+        pl.col(pl.Categorical, pl.Enum).cast(pl.String),
+        pl.col(pl.Duration).dt.total_days(fractional=True),
+    )
+
+
+def _write_csv(table: pl.DataFrame, file: BinaryIO) -> None:
+    """CSV has no types, so text that starts like a formula gets an apostrophe before it."""
+
+    def guarded(text: pl.Expr) -> pl.Expr:
+        safe = text.str.contains(_SIGNED_NUMBER)
+        return pl.when(safe).then(text).otherwise(text.str.replace(_FORMULA, "'$1"))
+
+    header = pl.DataFrame({"name": table.columns}).select(guarded(pl.col("name")))
+    header.transpose().write_csv(file, include_header=False)
+    table.with_columns(guarded(pl.col(pl.String))).write_csv(file, include_header=False)
+
+
+def _write_sheet(table: pl.DataFrame, file: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    if table.height > SHEET_ROWS:
+        raise DataError(
+            f"A sheet holds {SHEET_ROWS:,} rows, and the table has {table.height:,}. "
+            "Write it as .csv or .parquet."
+        )
+    with Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
+        sheet = book.add_worksheet()
+        # XlsxWriter's `write` would look for formulas and links in text.
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        moments = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss"}
+        styles = [moments.get(kind.base_type()) for kind in table.dtypes]
+        formats = [style and book.add_format({"num_format": style}) for style in styles]
+        for place, (name, style) in enumerate(zip(table.columns, styles, strict=True)):
+            sheet.set_column(place, place, min(40, 2 + max(11, len(name), len(style or ""))))
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        for line, row in enumerate(table.iter_rows(), 1):
+            for place, value in enumerate(row):
+                sheet.write(line, place, _cell(value), formats[place])
+
+
+def _cell(value: Any) -> Any:
+    """Return a value as it is, or as text if a sheet would change it."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, int) and abs(value) >= 10**_SHEET_DIGITS:
+        return str(value)
+    if isinstance(value, datetime.date) and value.year <= 1900:
+        return value.isoformat()
+    return value if value != "" else None
