@@ -81,7 +81,7 @@ class Selection(NamedTuple):
 
         frame = pl.DataFrame({name: to_polars(column) for name, column in columns.items()})
         try:
-            matches = frame.select(self._condition()).to_series()
+            matches = frame.sql(f"SELECT ({self.where}) AS matches FROM self").to_series()
         except pl.exceptions.PolarsError as error:
             raise self._unusable(error) from None
         if matches.dtype != pl.Boolean:

@@ -10,6 +10,9 @@ from operator import mul
 Exact = Fraction | int
 Real = Fraction | float
 
+# Wide sums are good to about 2^-96, so a share of one below 2^-93 is mere rounding.
+ROUNDING_BITS = 93
+
 
 class Span:
     """Where a column lies: its least and greatest values, and the centre of its sums."""
@@ -54,7 +57,7 @@ class Sums:
     """Weighted sums of powers of u = x - x.centre and v = y - y.centre, over n rows.
 
     They are exact fractions, so moving the centre or merging two parts adds no error to
-    that of the pass that made them: about 1e-16 of each sum, or 1e-31 if they are `wide`.
+    that of the pass that made them: about 1e-16 of each sum, or 1e-29 if they are `wide`.
     """
 
     n: int

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from covary.display.document import Document
-from covary.kernels.sums import Sums
+from covary.kernels.sums import ROUNDING_BITS, Sums
 from covary.stats.correlation.critical import critical_r, r_test
 from covary.stats.distributions import Alternative, Test, critical_t, t_test
 from covary.stats.exact import root_of_ratio, to_float
@@ -15,9 +15,6 @@ from covary.stats.pair_result import PairResult
 
 # The size of r below which each word applies, as first courses teach it.
 STRENGTH_BANDS = ((0.1, "trivial"), (0.4, "weak"), (0.7, "moderate"), (math.inf, "strong"))
-
-# Wide sums are good to 2^-102 or so, which leaves a smaller 1 - r² mere rounding.
-_ROUNDING_BITS = 98
 
 
 class Question(NamedTuple):
@@ -38,7 +35,7 @@ class Coefficient(NamedTuple):
     @classmethod
     def from_square(cls, explained: int, total: int, *, negative: bool) -> "Coefficient":
         """Return the coefficient whose square is explained/total."""
-        if (total - explained) << _ROUNDING_BITS <= total:
+        if (total - explained) << ROUNDING_BITS <= total:
             return cls(-1.0 if negative else 1.0, 0.0)
         size = root_of_ratio(explained, total) or 0.0
         return cls(-size if negative else size, (total - explained) / total)

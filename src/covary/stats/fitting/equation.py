@@ -17,6 +17,7 @@ _SHARE_OF_RANGE = Fraction(1, 2000)  # Half of the thousandth that is promised.
 _USUAL_DIGITS = 4
 _MOST_PLAIN_DIGITS = 6  # Past this, a centre is used if it saves digits.
 _LARGEST_PLAIN_LOG = 25  # A factor beyond e^±25 means that x is far from 0.
+_SMALLEST_PLAIN_RATE = 1e-5
 
 
 class _Centre(NamedTuple):
@@ -43,7 +44,7 @@ def written(fit: "Fit", *, constant_first: bool = False) -> str:
     texts = [numbers.decimal_text(value) for value in values]
     if family.log_y:
         right = f"{texts[0]}*{x}^{texts[1]}" if family.log_x else f"{texts[0]}*{texts[1]}^{x}"
-        if not family.log_x and abs(fit.solution.about(centre.value)[1]) > _LARGEST_PLAIN_LOG:
+        if not family.log_x and _written_as_rate(fit.solution.about(centre.value)[1]):
             right = f"{texts[0]}*exp({texts[1]}*{x})"
     elif family.log_x:
         right = _sum_of([(values[0], ""), (values[1], f"*ln{x if centre.text else f'({x})'}")])
@@ -70,6 +71,11 @@ def line_forms(fit: "Fit") -> dict[str, str]:
         "a+bx": written(fit, constant_first=True),
         "point-slope": f"{left} = {steepness}*{_variable(fit, mean_x)}",
     }
+
+
+def _written_as_rate(rate: Fraction) -> bool:
+    """Say whether b = e^rate is so far from 1, or so near, that exp(rate*x) reads better."""
+    return bool(rate) and not _SMALLEST_PLAIN_RATE < abs(rate) < _LARGEST_PLAIN_LOG
 
 
 def _variable(fit: "Fit", centre: str) -> str:
@@ -122,8 +128,8 @@ def _rounded_about(fit: "Fit", centre: _Centre) -> list[Decimal]:
     values = []
     for power, value in enumerate(coefficients):
         allowed = share / reach**power
-        steep = power and abs(value) > _LARGEST_PLAIN_LOG  # Then it is written as a rate.
-        if fit.family.is_factor(power) and not steep and (factor := exponential(value)):
+        as_rate = power and _written_as_rate(value)
+        if fit.family.is_factor(power) and not as_rate and (factor := exponential(value)):
             values.append(_near(factor, factor * min(allowed, Fraction(1, 2000))))
         elif abs(value) < allowed / 10**9:  # Only the rounding of the data itself.
             values.append(Decimal(0))

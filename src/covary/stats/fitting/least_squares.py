@@ -15,16 +15,14 @@ import numpy as np
 
 from covary.inputs.column import Column, Floats
 from covary.inputs.source import SMALL_ROWS
-from covary.kernels.sums import Sums
+from covary.kernels.sums import ROUNDING_BITS, Sums
 from covary.stats.exact import fraction_root, square_root
 
 Polynomial = Sequence[Fraction]  # Coefficients, constant first.
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
-# Wide sums are good to about 2^-102, so a smaller share of Σv² is mere rounding.
-_ROUNDING = 2**98
 # A basis polynomial that keeps less than this share of its power's sum of squares leaves
-# under 15 of the sums' 31 digits.
+# under 13 of the sums' 29 digits.
 _LEAST_SHARE = 10**16
 # Coefficients this much larger than the data cancel too far to evaluate in floats.
 _LARGEST_FLOAT_COEFFICIENT = 1e5
@@ -152,7 +150,7 @@ def solve(sums: Sums, *, intercept: bool = True, exact: bool = False) -> Solutio
         ss_residual -= projection * gains[-1]
 
     df = sums.n - len(basis)
-    if not df or ss_residual * _ROUNDING <= sums.squares:
+    if not df or ss_residual * 2**ROUNDING_BITS <= sums.squares:
         ss_residual = _ZERO
     variance = ss_residual / df if df else None
     return Solution(sums, basis, norms, gains, ss_residual, ss_total, df, variance)

@@ -79,7 +79,10 @@ def _best_rate(t: Floats, y: Floats, w: Floats) -> float | None:
     )
     if rate is None:
         return None
-    # A curve that rests on a single x is only a limit, which rounding has made look like a peak.
-    squares = w * np.exp(2 * rate * t - abs(rate))
-    spread = np.average((t - np.average(t, weights=squares)) ** 2, weights=squares)
-    return rate if spread > 1e-20 else None
+
+    def misfit(rate: float) -> float:
+        curve = np.exp(rate * t - abs(rate) / 2)
+        return float(w @ (y - curve * (weighted @ curve / (w @ curve**2))) ** 2)
+
+    # If a curve that rests on one end does as well, rounding has made a limit look like a peak.
+    return rate if misfit(rate) < misfit(math.copysign(_STEEPEST_RATE, rate)) * (1 - 1e-9) else None
