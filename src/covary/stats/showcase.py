@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from covary.display.charts import Chart, Panels
 from covary.display.document import Document, Heading, Node, Paragraph
+from covary.errors import OptionError
 from covary.inputs.examples import Example
 from covary.stats.analysis import Analysis
+from covary.stats.fitting import Fit
 from covary.stats.result import Result
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -20,6 +26,25 @@ class Showcase(Result):
         """Return the one analysis, or each of several under its example's name."""
         named = {example.name: analysis.to_dict() for example, analysis in self.analyses.items()}
         return named if len(named) > 1 else next(iter(named.values()))
+
+    def chart(self) -> Chart:
+        """Return the one scatter plot, or all of them side by side."""
+        charts = [a.chart()._replace(title=example.title) for example, a in self.analyses.items()]
+        return Panels(charts) if len(charts) > 1 else charts[0]._replace(title="")
+
+    def plotted_fit(self) -> Fit:
+        """Return the line of the one example."""
+        return self._only().plotted_fit()
+
+    def to_frame(self) -> "pl.DataFrame":
+        """Return the rows of the one example."""
+        return self._only().to_frame()
+
+    def _only(self) -> Analysis:
+        (example, analysis), *others = self.analyses.items()
+        if others:
+            raise OptionError(f"This takes one example, such as {example.name}, not several.")
+        return analysis
 
     def document(self) -> Document:
         """Describe each analysis in turn, then say whom the data comes from."""

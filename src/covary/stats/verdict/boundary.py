@@ -1,0 +1,56 @@
+"""Write a `where` condition that picks out one side of a scatter plot."""
+
+import numpy as np
+
+from covary.display import numbers
+from covary.inputs.column import Floats, date_text
+from covary.stats.verdict.cloud import Mask
+from covary.stats.verdict.evidence import Evidence
+
+# A condition on one column reads more easily, and will do if it puts this few points wrong.
+MOST_MISPLACED = 0.03
+# A side with fewer rows than this is too small to analyse.
+FEWEST_ROWS = 3
+
+
+def condition_for(evidence: Evidence, side: Mask) -> str | None:
+    """Return SQL that holds on one side of a straight boundary, or None if SQL cannot say it."""
+    pair, reading = evidence.pair, evidence.reading
+    if pair.selection.changes or not FEWEST_ROWS <= side.sum() <= len(side) - FEWEST_ROWS:
+        return None
+    columns = [column.take(reading.cloud.places) for column in evidence.rows.columns[:2]]
+    names = ['"' + name.replace('"', '""') + '"' for name in pair.names[:2]]
+    logged = [pair.selection.log in (role, "both") for role in "xy"]
+    terms = [f"ln({name})" if log else name for name, log in zip(names, logged, strict=True)]
+    condition = None
+    for term, column in zip(terms, columns, strict=True):
+        if condition is None and (limit := _limit(column.floats(), side)):
+            if column.kind == "number":
+                condition = f"{term} < {limit}"
+            elif column.kind == "date":
+                condition = f"{term} < '{date_text(round(float(limit)))}'"
+            elif column.kind == "ordinal":
+                lower = [k for k in range(len(column.labels)) if k + 1 < float(limit)]
+                words = ("'" + column.labels[k].replace("'", "''") + "'" for k in lower)
+                condition = f"{term} IN ({', '.join(words)})"
+    if not condition and reading.clusters and all(c.kind == "number" for c in columns):
+        (across, up), cut = evidence.rulers, reading.clusters.cut
+        slope = numbers.number(-cut.a / cut.b * float(up.spread / across.spread))
+        if limit := _limit(columns[1].floats() - float(slope) * columns[0].floats(), side):
+            condition = f"{terms[1]} - {slope} * {terms[0]} < {limit}".replace(" - -", " + ")
+    if condition and pair.selection.where:
+        return f"({pair.selection.where}) AND {condition}"
+    return condition
+
+
+def _limit(values: Floats, side: Mask) -> str | None:
+    """Return a short number that parts the two sides, if the values do part them."""
+    order = np.argsort(values)
+    values, balance = values[order], np.where(side[order], 1, -1).cumsum()[:-1]
+    wrong = np.minimum(side.sum() - balance, (~side).sum() + balance)
+    wrong[values[1:] == values[:-1]] = len(values)
+    if wrong[place := int(wrong.argmin())] > MOST_MISPLACED * len(values):
+        return None
+    low, high = values[place : place + 2].tolist()
+    texts = (numbers.number(low / 2 + high / 2, digits) for digits in range(1, 18))
+    return next((text for text in texts if low < float(text) <= high), None)

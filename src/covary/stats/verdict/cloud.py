@@ -1,0 +1,141 @@
+"""The points of a scatter plot, freed of units, offsets and signs."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from covary.inputs.column import Column, Floats
+
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
+
+# At this many rows every flaw large enough to report is found with near certainty.
+SAMPLE_ROWS = 4_000
+# A rating scale or a small count has no more values than this, and repeats them.
+FEW_VALUES, REPEATING = 12, 0.7
+# A floor or a ceiling that holds this share of the rows shapes the whole column.
+PILE_SHARE = 0.2
+# A value this many spreads from the middle is no less wild for being nearer; its powers fit.
+_FARTHEST = 1e30
+
+
+class Ruler(NamedTuple):
+    """A column's middle and spread. The spread is signed, so that a flipped column reads alike."""
+
+    centre: Fraction
+    spread: Fraction
+
+    @classmethod
+    def of(cls, column: Column, sample: Places) -> "Ruler":
+        """Return the ruler of a column that varies."""
+        values = column.values[sample].astype(np.float64)
+        low, high = np.sort(values)[[(len(values) - 1) // 2, len(values) // 2]]
+        middle = low / 2 + high / 2
+        if not len(halves := values[values != middle] / 2 - middle / 2):
+            halves = column.values[column.values != middle] / 2 - middle / 2
+        spread = 2 * Fraction(float(np.median(np.abs(halves)))) * column.unit
+        return cls(column.exact(middle), spread if halves[0] > 0 else -spread)
+
+    def measure(self, column: Column) -> Floats:
+        """Return a column in spreads from its middle."""
+        with np.errstate(over="ignore"):
+            values = column.relative(self.centre, self.spread)
+        return np.clip(values, -_FARTHEST, _FARTHEST, out=values)
+
+    def restore(self, values: Floats) -> Floats:
+        """Return measured values in the column's own units."""
+        return float(self.centre) + values * float(self.spread)
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One coordinate of the points, and what kind of variable it looks like."""
+
+    values: Floats
+
+    @cached_property
+    def levels(self) -> Floats:
+        """The distinct values, in order."""
+        return np.unique(self.values)
+
+    @property
+    def discrete(self) -> bool:
+        """Whether there are only a few values, often repeated."""
+        return len(self.levels) <= min(FEW_VALUES, REPEATING * len(self.values))
+
+    @cached_property
+    def step(self) -> float:
+        """The unit that the values were rounded to, or 0 if they show none."""
+        if not len(gaps := np.diff(self.levels)):
+            return 0.0
+        if len(self.levels) <= REPEATING * len(self.values):
+            return float(np.sort(gaps)[len(gaps) // 4])
+        multiples = gaps / max(gaps.min(), 1e-30)
+        return float(gaps.min()) if np.abs(multiples - multiples.round()).max() < 1e-3 else 0.0
+
+    @cached_property
+    def pile(self) -> Mask | None:
+        """The rows of a floor or a ceiling, such as the zeros of an amount spent."""
+        ends = [self.values == end for end in self.levels[[0, -1]]]
+        pile = max(ends, key=np.count_nonzero)
+        return pile if not self.discrete and pile.sum() >= max(5, PILE_SHARE * len(pile)) else None
+
+    @cached_property
+    def ranks(self) -> Floats:
+        """The share of the values below each one, with ties counted as halves."""
+        return shares_below(self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Some points in their stored order, and the place of each among all complete rows."""
+
+    x: Variable
+    y: Variable
+    places: Places
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, places: Places) -> "Cloud":
+        """Return the points at these places."""
+        return cls(Variable(x[places]), Variable(y[places]), places)
+
+    def __len__(self) -> int:
+        """Return the number of points."""
+        return len(self.places)
+
+    @property
+    def flat(self) -> bool:
+        """Whether x or y has one value only."""
+        return min(len(self.x.levels), len(self.y.levels)) < 2
+
+
+def sample_places(n: int, size: int = SAMPLE_ROWS) -> Places:
+    """Return all places, or a fixed random sample of them, in order."""
+    if n <= size:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, size, replace=False))
+
+
+def shares_below(values: Floats) -> Floats:
+    """Return (average rank - ½)/n."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    shares: Floats = (counts.cumsum() - counts / 2)[level] / len(values)
+    return shares
+
+
+def normal_scores(values: Floats) -> Floats:
+    """Return the values that a normal sample in the same order would have."""
+    scores: Floats = special.ndtri(shares_below(values))
+    return scores
+
+
+def correlation(a: Floats, b: Floats) -> float:
+    """Return Pearson's r of measured values, or 0 if either is constant."""
+    a, b = a - a.mean(), b - b.mean()
+    size = np.sqrt(a @ a) * np.sqrt(b @ b)
+    return float(a @ b / size) if size else 0.0

@@ -1,0 +1,177 @@
+"""Do the points fall into separate clumps, or round a ring?"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from covary.inputs.column import Floats
+from covary.stats.distributions import f_pvalue
+from covary.stats.verdict.cloud import Cloud, Places, correlation
+from covary.stats.verdict.curve import knot_counts
+from covary.stats.verdict.trend import Regression, Trend
+
+FEWEST_ROWS = 14
+# A smaller clump than this is a handful of outliers.
+FEWEST_MEMBERS, LEAST_SHARE = 5, 0.1
+# The eye sees a gap where the density falls to this share of the lower peak beside it.
+VALLEY_DEPTH = 1 / 3
+# A valley this many standard errors deep arises in under 1 of 200 even clouds.
+VALLEY_SCORE = 4.6
+# Cutting an even spread in two explains 75% of its variance; clumps must beat that by this/√n.
+SPLIT_MARGIN = 0.6
+# A smooth curve that leaves this share of the clumps' residual variance is the better story.
+CURVE_ADVANTAGE = 0.85
+# Clumps that lie along the line that holds within them do it no harm.
+OFFSET_ALPHA = 0.01
+# The radius of a filled disc varies by 35% of its mean, and that of a ring by less than this.
+RING_VARIATION = 0.25
+
+_ANGLES = np.arange(12) * math.pi / 12
+_BINS, _WINDOWS = 61, (5, 9, 15)
+
+
+class Cut(NamedTuple):
+    """The boundary a·x + b·y = c."""
+
+    a: float
+    b: float
+    c: float
+
+    def beyond(self, x: Floats, y: Floats) -> Floats:
+        """Return how far past the boundary each point lies."""
+        return self.a * x + self.b * y - self.c
+
+
+class Clusters(NamedTuple):
+    """Each point's clump, the clearest boundary, and the points less their clump's mean."""
+
+    labels: Places
+    cut: Cut
+    x: Floats
+    y: Floats
+
+    @property
+    def total(self) -> int:
+        """How many clumps there are."""
+        return int(self.labels.max()) + 1
+
+    @property
+    def within(self) -> float:
+        """The correlation within the clumps."""
+        return correlation(self.x, self.y)
+
+
+def is_ring(cloud: Cloud) -> bool:
+    """Say whether the points keep their distance from the centre, all the way round."""
+    n = len(cloud)
+    if not _can_clump(cloud):
+        return False
+    u, v = _whitening(cloud.x.values, cloud.y.values) @ _centred(cloud.x.values, cloud.y.values)
+    radius, angles = np.hypot(u, v), np.sort(np.arctan2(v, u))
+    widest = np.diff(angles, append=angles[0] + 2 * math.pi).max() / (2 * math.pi)
+    hollow = radius.std() / radius.mean() < min(RING_VARIATION, 0.354 - 0.65 / math.sqrt(n))
+    # n even angles leave a gap above (ln n + 5)/n of the circle under 1 time in 100.
+    return bool(hollow and widest < max((math.log(n) + 5) / n, 0.05))
+
+
+def find_clusters(cloud: Cloud) -> Clusters | None:
+    """Cut the cloud along its valleys, and return the clumps if they tell the better story."""
+    if not _can_clump(cloud):
+        return None
+    x, y = cloud.x.values, cloud.y.values
+    fewest = max(FEWEST_MEMBERS, math.ceil(LEAST_SHARE * len(x)))
+    labels, cuts, pending = np.zeros(len(x), dtype=np.intp), [], [0]
+    while pending:
+        members = labels == (label := pending.pop())
+        if cut := _best_cut(x[members], y[members], fewest, (cloud.x.step, cloud.y.step)):
+            cuts.append(cut)
+            labels[members & (cut.beyond(x, y) > 0)] = len(cuts)
+            pending += [label, len(cuts)]
+    if not cuts:
+        return None
+    within = [v - (np.bincount(labels, v) / np.bincount(labels))[labels] for v in (x, y)]
+    clusters = Clusters(labels, cuts[0], *within)
+    return clusters if _tells_more(cloud, clusters) else None
+
+
+def _can_clump(cloud: Cloud) -> bool:
+    lumpy = any(v.discrete or v.pile is not None for v in (cloud.x, cloud.y))
+    return len(cloud) >= FEWEST_ROWS and not lumpy
+
+
+def _tells_more(cloud: Cloud, clusters: Clusters) -> bool:
+    """Say whether a line in each clump beats one line, and no smooth curve does better."""
+    members = np.eye(clusters.total)[clusters.labels]
+    apart = Regression(np.hstack([members, members * clusters.x[:, None]]), cloud.y.values)
+    line, terms = Trend.through(cloud).fit, apart.size - 2
+    ratio = max(0, line.rss - apart.rss) / max(terms, 1) / apart.variance
+    if not f_pvalue(ratio, terms, apart.df) < OFFSET_ALPHA:
+        return False
+    level = Regression(np.column_stack([members, clusters.x]), cloud.y.values)
+    smooth = min(Trend.through(cloud, size).fit.variance for size in [2, *knot_counts(cloud)])
+    return smooth > CURVE_ADVANTAGE * level.variance or smooth > 1.5 * apart.variance
+
+
+def _centred(x: Floats, y: Floats) -> Floats:
+    return np.array([x - x.mean(), y - y.mean()])
+
+
+def _whitening(x: Floats, y: Floats) -> Floats:
+    """Return the map to two uncorrelated coordinates of variance 1: along and across the cloud."""
+    r = np.clip(correlation(x, y), -1 + 1e-12, 1 - 1e-12)
+    turn = np.array([[1, 1], [1, -1]]) / np.sqrt([[2 + 2 * r], [2 - 2 * r]])
+    return np.asarray(turn / [x.std(), y.std()])
+
+
+def _best_cut(x: Floats, y: Floats, fewest: int, steps: tuple[float, float]) -> Cut | None:
+    if len(x) < max(2 * fewest, FEWEST_ROWS) or not (np.ptp(x) and np.ptp(y)):
+        return None
+    turns = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+    directions = np.vstack([turns[::3] / [x.std(), y.std()], turns @ _whitening(x, y)])
+    views = np.sort(directions @ np.array([x, y]), axis=1)
+    # Rounding leaves gaps of its own, so a valley must be wider than they are.
+    narrowest = 1.5 * np.abs(directions) @ steps
+    found = _halving(views[:4], fewest, narrowest) or _deepest_valley(views, fewest, narrowest)
+    return found and Cut(*directions[found[0]].tolist(), found[1])
+
+
+def _halving(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float] | None:
+    """Find two clumps by the variance between them, which shows in fewer rows than a valley."""
+    n = views.shape[1]
+    left = np.arange(fewest, n - fewest + 1)
+    sums = (views - views.mean(axis=1, keepdims=True)).cumsum(axis=1)[:, left - 1]
+    shares = sums**2 / (left * (n - left)) / (views.var(axis=1, keepdims=True) + 1e-300)
+    best, place = divmod(int(shares.argmax()), len(left))
+    if shares[best, place] < 0.75 + SPLIT_MARGIN / math.sqrt(n):
+        return None
+    view, size = views[best], left[place]
+    centres = np.array([view[:size].mean(), view[size - 1 : size + 1].mean(), view[size:].mean()])
+    width = (centres[2] - centres[0]) / 3
+    low, valley, high = (np.abs(view - centres[:, None]) <= width / 2).sum(axis=1)
+    clear = valley <= VALLEY_DEPTH * min(low, high) and width > narrowest[best]
+    return (best, float(centres[1])) if clear else None
+
+
+def _deepest_valley(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float] | None:
+    """Slide windows along each view, for a count far below the peaks on both sides."""
+    n = views.shape[1]
+    low, high = views[:, n // 50], views[:, -1 - n // 50]
+    edges = low[:, None] + (high - low)[:, None] * np.linspace(-0.1001, 1.1001, _BINS + 1)
+    below = np.array([np.searchsorted(*both) for both in zip(views, edges, strict=True)])
+    deepest, found = VALLEY_SCORE, None
+    for window in _WINDOWS:
+        counts = below[:, window:] - below[:, :-window]
+        before = below[:, window // 2 :][:, : counts.shape[1]]
+        peaks = np.minimum(
+            np.maximum.accumulate(counts, axis=1),
+            np.maximum.accumulate(counts[:, ::-1], axis=1)[:, ::-1],
+        )
+        clear = (counts <= VALLEY_DEPTH * peaks) & (np.minimum(before, n - before) >= fewest)
+        clear &= (edges[:, window] - edges[:, 0] > narrowest)[:, None]
+        # The root of a count has a standard error of ½.
+        scores = np.where(clear, math.sqrt(2) * (np.sqrt(peaks) - np.sqrt(counts + 0.25)), 0)
+        best, place = divmod(int(scores.argmax()), counts.shape[1])
+        if scores[best, place] > deepest:
+            deepest, found = scores[best, place], (best, float(edges[best, place + window // 2]))
+    return found

@@ -1,0 +1,158 @@
+"""The figures that go with a reading, each worked out only if a sentence needs it."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from covary.errors import DataError
+from covary.inputs.column import Batch, Column
+from covary.stats.correlation import Correlation, correlation_of, critical_r
+from covary.stats.fitting import Fit, comparison_of
+from covary.stats.pair import Pair
+from covary.stats.verdict.cloud import Ruler, sample_places
+from covary.stats.verdict.curve import is_monotonic
+from covary.stats.verdict.logs import Logs, find_logs
+from covary.stats.verdict.part import pair_of
+from covary.stats.verdict.reading import Reading, rulers_of
+
+Form = Literal["linear", "curved", "none"]
+
+ALPHA = 0.05
+# Below this size a correlation is trivial, however significant.
+LEAST_R = 0.1
+# From this size on a correlation is moderate.
+MODERATE = 0.4
+# A family describes a curve if it takes up this share of what a line misses and a spline finds.
+ADEQUATE_SHARE = 0.7
+# Families are ranked on a sample above this many rows, since some are fitted by iteration.
+COMPARED_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A pair, its complete rows, how they read, and the coefficients of them all."""
+
+    pair: Pair
+    rows: Batch
+    reading: Reading
+    pearson: Correlation
+    spearman: Correlation
+
+    @property
+    def ordinal(self) -> bool:
+        """Whether either column holds ordered categories."""
+        return "ordinal" in (self.pair.x.kind, self.pair.y.kind)
+
+    @cached_property
+    def rulers(self) -> tuple[Ruler, Ruler]:
+        """The scales that lead from the reading back to the columns."""
+        return rulers_of(*self.rows.columns[:2])
+
+    @cached_property
+    def bulk(self) -> tuple[Column, Column]:
+        """The two columns without any outliers."""
+        keep = np.ones(self.pearson.n, dtype=bool)
+        keep[self.reading.outliers] = False
+        x, y = self.rows.take(keep).columns[:2]
+        return x, y
+
+    @cached_property
+    def without_outliers(self) -> Correlation | None:
+        """Pearson's r of the bulk, or None if one of its columns is constant."""
+        if not len(self.reading.outliers):
+            return self.pearson
+        with suppress(DataError):
+            return correlation_of(pair_of(*self.bulk))
+        return None
+
+    @cached_property
+    def robust(self) -> Correlation:
+        """Pearson's r of all rows, with an interval that needs no even, normal scatter."""
+        return correlation_of(self.pair, errors="robust")
+
+    @cached_property
+    def logs(self) -> Logs | None:
+        """The logarithms that would simplify the picture."""
+        return find_logs(self.pair, *self.rows.columns[:2])
+
+    @cached_property
+    def monotonic(self) -> bool:
+        """Whether the points follow a curve that keeps to one direction."""
+        return self.reading.curve is not None and is_monotonic(self.reading.curve)
+
+    @cached_property
+    def family(self) -> Fit | None:
+        """The curve that `compare` prefers for the bulk, if it does follow the bend."""
+        curve = self.reading.curve
+        if curve is None or self.ordinal or len(self.reading.cloud.y.levels) == 2:
+            return None
+        sample = sample_places(len(self.bulk[0].values), COMPARED_ROWS)
+        x, y = (column.take(sample) for column in self.bulk)
+        with suppress(DataError):
+            comparison = comparison_of(pair_of(x, y))
+            best, line = comparison[0], correlation_of(comparison.pair).estimate ** 2
+            if best.model == "line":
+                return None
+            # A fit on logs need not be near in y itself, so it is judged on its own scale.
+            if best.scale == "log":
+                return best if self.monotonic else None
+            if (best.r_squared or 0) - line >= ADEQUATE_SHARE * (curve.r_squared - line):
+                return best
+        return None
+
+    @property
+    def ranked(self) -> bool:
+        """Whether Spearman's ρ is the coefficient to trust."""
+        return self.ordinal or self.monotonic or self.reading.shape is not None
+
+    @cached_property
+    def size(self) -> float:
+        """The coefficient that measures the relation once any flaw is allowed for."""
+        reading = self.reading
+        if reading.clusters:
+            across, up = self.rulers
+            return reading.clusters.within * (1 if across.spread * up.spread > 0 else -1)
+        if reading.curve:
+            rho = self.spearman.estimate
+            return math.copysign(max(abs(rho), math.sqrt(reading.curve.r_squared)), rho)
+        if self.ranked:
+            return self.spearman.estimate
+        return self.without_outliers.estimate if self.without_outliers else 0.0
+
+    @cached_property
+    def significant(self) -> bool:
+        """Whether `size` is more than chance would give."""
+        reading = self.reading
+        if reading.clusters:
+            free = len(reading.cloud) - reading.clusters.total + 1
+            return abs(self.size) > critical_r(free, alpha=ALPHA)
+        if reading.sloped is not None:
+            return reading.sloped
+        tested = self.spearman if self.ranked else self.without_outliers
+        if reading.spread and tested is self.pearson:
+            # One far point can swamp the robust error of a relation that the ranks show plainly.
+            return _rejects(self.robust) or (_rejects(tested) and _rejects(self.spearman))
+        return _rejects(tested)
+
+    @property
+    def form(self) -> Form:
+        """The form of the relation that remains once any flaw is allowed for."""
+        if self.reading.curve or self.reading.ring:
+            return "curved"
+        return "linear" if self.significant and abs(self.size) >= LEAST_R else "none"
+
+    @property
+    def direction(self) -> str:
+        """The way that y goes as x rises: "positive", "negative" or "none"."""
+        turns = self.form == "curved" and not self.monotonic
+        if self.form == "none" or (turns and abs(self.spearman.estimate) < MODERATE):
+            return "none"
+        return "positive" if self.size > 0 else "negative"
+
+
+def _rejects(result: Correlation | None) -> bool:
+    return result is not None and result.pvalue is not None and result.pvalue < ALPHA

@@ -1,0 +1,64 @@
+"""Would logarithms make the picture simple?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from covary.inputs.column import Column
+from covary.inputs.selection import logs_of
+from covary.stats.correlation import correlation_of
+from covary.stats.pair import Pair
+from covary.stats.verdict.cloud import correlation, sample_places
+from covary.stats.verdict.part import pair_of
+from covary.stats.verdict.reading import read
+
+# Over a narrower range of values than this factor, a logarithm is nearly a straight line.
+LEAST_RANGE = 3.0
+# A column is lopsided if its upper reach from the median is this many times its lower one.
+LOPSIDED = 3.0
+# Choosing among three scales takes fewer rows than finding a flaw does.
+_TRIAL_ROWS = 1_000
+
+_PLACES = {"x": (0,), "y": (1,), "both": (0, 1)}
+
+
+class Logs(NamedTuple):
+    """Which columns to take logs of, r after that, and whether no flaw of shape is left."""
+
+    which: str
+    r: float
+    cures: bool
+
+
+def find_logs(pair: Pair, x: Column, y: Column) -> Logs | None:
+    """Return the logs that give a straight, even band, or else those that undo a strong skew."""
+    if pair.selection.changes or pair.selection.log:
+        return None
+    able = [_spans_magnitudes(column) for column in (x, y)]
+    sample = sample_places(len(x.values), _TRIAL_ROWS)
+    columns = [x.take(sample), y.take(sample)]
+    lopsided = tuple(k for k in (0, 1) if able[k] and _is_lopsided(columns[k]))
+    merits = {}
+    for which, places in _PLACES.items():
+        if all(able[k] for k in places) and all(np.ptp(c.floats()) for c in columns):
+            reading = read(*logs_of(columns, places))
+            if reading.straight_and_even or places == lopsided:
+                r = correlation(reading.cloud.x.values, reading.cloud.y.values)
+                merits[which] = reading.straight_and_even, set(lopsided) <= set(places), abs(r)
+    if not merits:
+        return None
+    which = max(merits, key=merits.__getitem__)
+    logged = pair_of(*logs_of((x, y), _PLACES[which]))
+    return Logs(which, correlation_of(logged).estimate, merits[which][0])
+
+
+def _spans_magnitudes(column: Column) -> bool:
+    if column.kind not in ("number", "duration"):
+        return False
+    low, high = column.exact(column.values.min()), column.exact(column.values.max())
+    return 0 < low < high / LEAST_RANGE
+
+
+def _is_lopsided(column: Column) -> bool:
+    low, middle, high = np.quantile(column.floats(), [0.05, 0.5, 0.95])
+    return bool(high - middle >= LOPSIDED * (middle - low))

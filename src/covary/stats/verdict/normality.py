@@ -1,0 +1,49 @@
+"""Is the scatter about the trend roughly normal?"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from covary.inputs.column import Floats
+from covary.stats.verdict.cloud import correlation
+
+# Below this many points the test has next to no power.
+FEWEST_ROWS = 12
+ALPHA = 0.005
+# Milder shapes, such as Student's t on 10 df, leave r's test and interval about right.
+LEAST_SKEW, LEAST_KURTOSIS = 0.9, 2.0
+
+
+class Shape(NamedTuple):
+    """The skewness and excess kurtosis of some residuals."""
+
+    skew: float
+    kurtosis: float
+
+    @property
+    def skewed(self) -> bool:
+        """Whether one long tail is the trouble, and not two."""
+        return abs(self.skew) >= LEAST_SKEW and self.kurtosis < 4 * self.skew**2
+
+
+def find_shape(residuals: Floats, alpha: float = ALPHA) -> Shape | None:
+    """Return the shape of the residuals, if it is far from normal."""
+    if len(residuals) < FEWEST_ROWS or not residuals.std():
+        return None
+    z = (residuals - residuals.mean()) / residuals.std()
+    squares = z * z
+    shape = Shape(float(squares @ z) / len(z), float(squares @ squares) / len(z) - 3)
+    large = abs(shape.skew) >= LEAST_SKEW or shape.kurtosis >= LEAST_KURTOSIS
+    return shape if large and shapiro_francia(z) < alpha else None
+
+
+def shapiro_francia(values: Floats) -> float:
+    """Return the p-value of the normal plot's straightness, by Royston's (1993) formula."""
+    n = len(values)
+    expected = special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
+    misfit = max(1 - correlation(np.sort(values), expected) ** 2, 1e-300)
+    u, v = math.log(n), math.log(math.log(n))
+    mean, sd = -1.2725 + 1.0521 * (v - u), 1.0308 - 0.26758 * (v + 2 / u)
+    return float(special.ndtr((mean - math.log(misfit)) / sd))

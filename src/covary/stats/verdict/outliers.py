@@ -1,0 +1,102 @@
+"""Which rows stand apart from the rest? Every row is looked at, not only the sample."""
+
+import numpy as np
+
+from covary.inputs.column import Floats
+from covary.stats.distributions import critical_t
+from covary.stats.verdict.cloud import Places, correlation
+from covary.stats.verdict.normality import find_shape
+from covary.stats.verdict.spread import Spread
+from covary.stats.verdict.suspects import BULK, distance_limit
+from covary.stats.verdict.trend import Trend
+
+NONE = np.empty(0, dtype=np.intp)
+
+# Outliers lie beyond a gap of this many times the mean step of the tail below them.
+# An exponential tail leaves such a gap 1 time in 30, and a normal one almost never.
+LEAST_GAP = 3.5
+_TAIL_ROWS = 20
+# They are also this many times as far out as the next row; more, if the scatter is
+# long-tailed or uneven even without them.
+LEAST_FACTOR, LEAST_ROUGH_FACTOR = 1.25, 2.5
+# Within this many SDs a row is worth naming only if it moves r this much.
+PLAIN_DISTANCE, LEAST_SHIFT = 5.0, 0.03
+# A row decides the result if its x is this many SDs from the others, at this false-alarm
+# rate, and it moves r by about one word of strength.
+REMOTE, REMOTE_ALPHA, DECISIVE_SHIFT = 6.0, 0.001, 0.25
+
+
+def find_decisive(x: Floats, y: Floats) -> Places:
+    """Return the row, if there is one, whose remote x alone makes or breaks the correlation."""
+    row = int(np.abs(x - x.mean()).argmax())
+    other_x = np.delete(x, row)
+    limit = max(REMOTE, critical_t(REMOTE_ALPHA / len(x), len(x) - 2))
+    if abs(x[row] - other_x.mean()) <= limit * other_x.std(ddof=1):
+        return NONE
+    rows = np.array([row])
+    return rows if not np.ptp(other_x) or _shift(x, y, rows) >= DECISIVE_SHIFT else NONE
+
+
+def find_outliers(
+    x: Floats, y: Floats, trend: Trend, spread: Spread | None, *, rough: bool = False
+) -> Places:
+    """Return the rows beyond a clear gap in their distances from the trend, farthest first."""
+    residuals = y - trend.at(x)
+    misses = residuals / (spread.at(x) if spread else trend.sd)
+    limit = distance_limit(len(x), trend.fit.df)
+    sizes = np.abs(misses)
+    if not (count := int(np.count_nonzero(sizes > limit))):
+        return NONE
+    count = min(count + _TAIL_ROWS + 1, len(x))
+    rows = np.argpartition(-sizes, count - 1)[:count]
+    distances = sizes[rows] / np.sqrt(1 + trend.fit.leverage_of(trend.spline.design(x[rows])))
+    order = np.argsort(-distances, kind="stable")
+    rows, distances = rows[order], distances[order]
+    for size in _gaps(distances, limit, most=int((1 - BULK) * len(x))):
+        group, factor = rows[:size], distances[size - 1] / max(distances[size], 1e-300)
+        if factor < LEAST_ROUGH_FACTOR and (rough or spread or _in_long_tail(misses, group, trend)):
+            continue
+        if distances[0] < PLAIN_DISTANCE and _shift(x, y, group) < LEAST_SHIFT:
+            continue
+        return group[_off_curve(x[group], y[group], trend)] if trend.curved else group
+    return NONE
+
+
+def _gaps(distances: Floats, limit: float, most: int) -> list[int]:
+    """Return each number of rows that a clear gap sets apart, the largest first."""
+    beyond = distances[: min(most, np.count_nonzero(distances > limit))]
+    sizes = 1 + np.flatnonzero(beyond >= LEAST_FACTOR * distances[1 : len(beyond) + 1])
+    clear = []
+    for size in sizes[::-1].tolist():
+        tail = distances[size : size + min(_TAIL_ROWS, max(2, (len(distances) - size) // 2))]
+        # Rényi: in an exponential tail, the k-th gap from the top is 1/k of the mean excess.
+        step = (tail - tail[-1]).mean()
+        if (distances[size - 1] - tail[0]) * min(size, 2) ** 0.5 >= LEAST_GAP * step:
+            clear.append(size)
+    return clear
+
+
+def _in_long_tail(misses: Floats, group: Places, trend: Trend) -> bool:
+    """Say whether the other rows already have a long tail on the side where these lie."""
+    shape = find_shape(misses[np.setdiff1d(trend.cloud.places, group)], alpha=0.02)
+    return shape is not None and (not shape.skewed or (misses[group] * shape.skew > 0).any())
+
+
+def _off_curve(x: Floats, y: Floats, curve: Trend) -> Places:
+    """Return the points that also break with their neighbours. A spline lags a steep end."""
+    kept = curve.fit.kept
+    order = np.argsort(curve.cloud.x.values[kept])
+    known_x, known_y = curve.cloud.x.values[kept][order], curve.fit.y[kept][order]
+    # Past either end, the curve may go on as steeply as it likes the way it was heading.
+    inner = len(order) // 10 + 1
+    heading = curve.at(known_x[[0, -1]]) - curve.at(known_x[[inner, -1 - inner]])
+    first, last = np.copysign(np.inf, heading)
+    heights = np.concatenate([[first], known_y, [last]])
+    left = heights[np.searchsorted(known_x, x, "left")]
+    right = heights[np.searchsorted(known_x, x, "right") + 1]
+    beyond = np.abs(y - y.clip(np.minimum(left, right), np.maximum(left, right)))
+    return np.flatnonzero(beyond > np.abs(y - curve.at(x)) / 2)
+
+
+def _shift(x: Floats, y: Floats, rows: Places) -> float:
+    return abs(correlation(x, y) - correlation(np.delete(x, rows), np.delete(y, rows)))

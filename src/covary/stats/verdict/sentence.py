@@ -1,0 +1,93 @@
+"""The verdict in one sentence: what the relation is like, and which coefficient to trust."""
+
+from covary.display.numbers import coefficient
+from covary.stats.correlation.pearson import strength_of
+from covary.stats.verdict.evidence import LEAST_R, MODERATE, Evidence
+
+# With fewer pairs than this, the checks would miss most flaws.
+FEWEST_CHECKED = 10
+
+
+def sentence_of(evidence: Evidence, reversed_by: str | None = None) -> str:
+    """Return the verdict. `reversed_by` names a column within whose groups the story changes."""
+    pair, reading, n = evidence.pair, evidence.reading, evidence.pearson.n
+    both = f"{pair.x.name} and {pair.y.name}"
+    if n == 2:
+        return f"Two pairs always lie on a line, so they are too few to tell how {both} relate."
+    if reversed_by:
+        return (
+            f"{both} have {_a(evidence.pearson.estimate)} correlation overall, but it misleads: "
+            f"trust r within each {reversed_by}."
+        )
+    if reading.ring:
+        return f"{both} are related in a ring, which neither r nor ρ can measure."
+    if reading.curve and not evidence.monotonic:
+        return (
+            f"{both} have a {strength_of(evidence.size)} curved relation that changes direction, "
+            "so trust neither r nor ρ."
+        )
+    if reading.clusters:
+        inside = "no clear" if evidence.form == "none" else _a(evidence.size)
+        return f"{both} fall into clusters with {inside} relation inside; do not trust r overall."
+    if evidence.without_outliers is None:
+        rows = "one row" if len(reading.outliers) == 1 else "a few rows"
+        return f"The correlation of {both} comes from {rows} alone, so trust no coefficient."
+    if evidence.form == "none":
+        return _no_relation(evidence, both)
+    shape = "curved" if reading.curve else "rank" if evidence.ordinal else "linear"
+    return f"{both} have {_a(evidence.size)} {shape} relation{_trust(evidence)}."
+
+
+def _trust(evidence: Evidence) -> str:
+    reading, n = evidence.reading, evidence.pearson.n
+    if evidence.ordinal:
+        return "; with ordered categories, trust Spearman's ρ"
+    if reading.curve:
+        return "; trust Spearman's ρ, not r"
+    if reading.drift:
+        return ", but the rows are not independent, so trust r only as a description"
+    if reading.shape:
+        return "; the scatter is far from normal, so trust Spearman's ρ"
+    if count := len(reading.outliers):
+        them = "the outlier" if count == 1 else "the outliers"
+        if abs(evidence.size - evidence.pearson.estimate) < 0.02:
+            return f"; trust Pearson's r, which hardly depends on {them}"
+        return f" apart from {them}; trust r without {them} ({coefficient(evidence.size)})"
+    if reading.spread:
+        return "; trust Pearson's r, but with its robust interval"
+    if not evidence.pearson.coefficient.unexplained:
+        return ": every point lies exactly on the line, so trust Pearson's r"
+    if n < FEWEST_CHECKED:
+        return f"; trust Pearson's r with care, as {n} pairs are too few to check it"
+    return "; nothing in the plot speaks against Pearson's r"
+
+
+def _no_relation(evidence: Evidence, both: str) -> str:
+    reading, n = evidence.reading, evidence.pearson.n
+    if reading.drift and reading.drift.timed:
+        x, y = evidence.pair.x.name, evidence.pair.y.name
+        return f"{y} wanders over {x}, and its trend may be no more than drift; do not trust r."
+    if reading.drift and reading.drift.wanders:
+        return f"{both} both drift, and show no relation beyond that; do not trust r."
+    trusted = evidence.spearman if evidence.ranked else evidence.without_outliers
+    assert trusted is not None
+    if len(reading.outliers):
+        them = "outlier" if len(reading.outliers) == 1 else "outliers"
+        return (
+            f"Apart from the {them}, {both} show no clear relation; "
+            f"trust {trusted.title} {'' if evidence.ranked else 'without '}"
+            f"({coefficient(trusted.estimate)})."
+        ).replace("without (", f"without the {them} (")
+    if evidence.significant and abs(evidence.size) < LEAST_R:
+        return f"{both} have only a trivial relation, by {trusted.title}, and no sign of a curve."
+    # While the interval reaches a moderate size, no evidence is not evidence of none.
+    if trusted.interval is None or max(map(abs, trusted.interval)) >= MODERATE:
+        return (
+            f"{n:,} pairs are too few to tell whether {both} are related: "
+            f"{trusted.title} of {coefficient(trusted.estimate)} could be chance."
+        )
+    return f"{both} show no clear relation, by {trusted.title}, and no sign of a curve."
+
+
+def _a(size: float) -> str:
+    return f"a {strength_of(size)} {'positive' if size > 0 else 'negative'}"
