@@ -1,14 +1,9 @@
 """Run speed suites and print their tables: `python -m benchmarks [SUITE ...]`."""
 
-import os
 import sys
 from importlib import import_module
 
-# Where these pin OpenBLAS to an older kernel, NumPy would be timed unfairly.
-for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-    os.environ.pop(variable, None)
-
-from benchmarks.timing import machine, print_table  # noqa: E402
+from benchmarks.timing import machine, print_table
 
 SUITES = ("pairs",)
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from covary.cli import main
+from tests.browser import browser, visit  # noqa: F401 - Fixtures for all tests.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -29,7 +29,7 @@ def from_sequence(name: str, items: Sequence[Any]) -> Column:
     """Convert a list or tuple of numbers, dates or text."""
     types = set(map(type, items))
     if types <= {float, np.float64, type(None)}:
-        return Column(name, np.array(items, dtype=np.float64))
+        return Column(name, np.fromiter(items, np.float64, len(items)))
     if types <= {int, bool} and (array := np.array(items)).dtype.kind in "iub":
         return from_array(name, array)
     if all(issubclass(kind, list | tuple | np.ndarray) for kind in types) and all(

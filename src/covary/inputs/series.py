@@ -72,6 +72,9 @@ def _from_pandas(name: str, series: Any) -> Column:
 
 
 def _from_arrow(name: str, array: Any) -> Column:
+    kind = str(getattr(array, "type", ""))
+    if kind in ("double", "float") or (kind.startswith(("int", "uint")) and not array.null_count):
+        return from_array(name, array.to_numpy(zero_copy_only=False))
     import polars as pl
 
     if getattr(getattr(array, "type", None), "ordered", False):

@@ -1,12 +1,28 @@
 """What compiled loops need from Numba's extension API. Importing this loads Numba."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
 from numba import types
+from numba.core import event
 from numba.extending import intrinsic, overload
 
 from covary.kernels.double_double import product_error
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Logs when one of covary's loops is not in Numba's cache, since that takes a while."""
+
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__module__.startswith("covary."):
+            logging.getLogger("covary.compiler").info("Compiling for this machine, just once.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 def register(function: Callable[..., Any], scalar_form: Callable[..., Any]) -> None:

@@ -45,7 +45,7 @@ def power_sums(
     if wide:
         weight_bits = _exponent(frame.weight_scale)
         squares, *sums = (
-            _unscaled(high, shift + weight_bits) + _unscaled(low, shift + weight_bits)
+            _unscaled(high, shift + weight_bits, low)
             for high, low, shift in zip(totals[::2], totals[1::2], bits, strict=True)
         )
     else:
@@ -105,7 +105,10 @@ def _near(a: float, b: float) -> bool:
     return abs(_exponent(a) - _exponent(b)) <= _SAFE_EXPONENT
 
 
-def _unscaled(total: float, bits: int) -> Fraction:
-    """Return total / 2^bits, exactly."""
+def _unscaled(total: float, bits: int, low_part: float = 0.0) -> Fraction:
+    """Return (total + low_part) / 2^bits, exactly."""
     above, below = total.as_integer_ratio()
+    if low_part:
+        low_above, low_below = low_part.as_integer_ratio()
+        above, below = above * low_below + low_above * below, below * low_below
     return Fraction(above, below << bits) if bits >= 0 else Fraction(above << -bits, below)

@@ -17,25 +17,28 @@ ROUNDING_BITS = 93
 class Span:
     """Where a column lies: its least and greatest values, and the centre of its sums."""
 
-    __slots__ = ("_points",)
+    __slots__ = ("_origin", "_points", "_unit")
 
-    def __init__(self, low: Real, centre: Real, high: Real) -> None:
-        self._points = (low, centre, high)  # Made into fractions only if they are asked for.
+    def __init__(
+        self, low: Real, centre: Real, high: Real, origin: Exact = 0, unit: Exact = 1
+    ) -> None:
+        """Each point stands for (point + origin)·unit, which is worked out only if asked for."""
+        self._points, self._origin, self._unit = (low, centre, high), origin, unit
 
     @property
     def low(self) -> Fraction:
         """The least value."""
-        return Fraction(self._points[0])
+        return self._exact(self._points[0])
 
     @property
     def centre(self) -> Fraction:
         """The value that the sums are taken about."""
-        return Fraction(self._points[1])
+        return self._exact(self._points[1])
 
     @property
     def high(self) -> Fraction:
         """The greatest value."""
-        return Fraction(self._points[2])
+        return self._exact(self._points[2])
 
     @property
     def width(self) -> Fraction:
@@ -49,7 +52,13 @@ class Span:
 
     def mapped(self, origin: Exact, unit: Exact) -> "Span":
         """Return the span of (value + origin)·unit."""
-        return Span(*((Fraction(point) + origin) * unit for point in self._points))
+        if self._origin or self._unit != 1:
+            return Span(self.low, self.centre, self.high, origin, unit)
+        return Span(*self._points, origin, unit)
+
+    def _exact(self, point: Real) -> Fraction:
+        value = Fraction(*point.as_integer_ratio())
+        return (value + self._origin) * self._unit if self._origin or self._unit != 1 else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,13 +154,14 @@ class Sums:
         """Return the sums of (x + x_origin)·x_unit and (y + y_origin)·y_unit. Units are > 0."""
         if not x_origin and not y_origin and x_unit == y_unit == 1:
             return self
-        return replace(
-            self,
-            x=self.x.mapped(x_origin, x_unit),
-            y=self.y.mapped(y_origin, y_unit),
-            powers=tuple(total * x_unit**k for k, total in enumerate(self.powers)),
-            cross=tuple(total * x_unit**k * y_unit for k, total in enumerate(self.cross)),
-            squares=self.squares * y_unit**2,
+        return Sums(
+            self.n,
+            self.x.mapped(x_origin, x_unit),
+            self.y.mapped(y_origin, y_unit),
+            _scaled(self.powers, 1, x_unit),
+            _scaled(self.cross, y_unit, x_unit),
+            self.squares * y_unit**2,
+            self.wide,
         )
 
     def reweighted(self, factor: Fraction) -> "Sums":
@@ -184,6 +194,17 @@ def _less_share(total: Fraction, a: Fraction, b: Fraction, weight: Fraction) -> 
     above = a.numerator * b.numerator * weight.denominator
     below = a.denominator * b.denominator * weight.numerator
     return Fraction(total.numerator * below - above * total.denominator, total.denominator * below)
+
+
+def _scaled(totals: Sequence[Fraction], factor: Exact, unit: Exact) -> tuple[Fraction, ...]:
+    """Multiply each sum of uᵏ by factor·unitᵏ."""
+    return tuple(
+        Fraction(
+            total.numerator * factor.numerator * unit.numerator**k,
+            total.denominator * factor.denominator * unit.denominator**k,
+        )
+        for k, total in enumerate(totals)
+    )
 
 
 def _shifted(totals: Sequence[Fraction], shift: Fraction) -> tuple[Fraction, ...]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
@@ -26,5 +26,14 @@ def in_threads(
     threads = min(thread_count(), len(pieces)) if worthwhile and len(pieces) > 1 else 1
     if threads == 1:
         return [work(piece) for piece in pieces]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, pieces))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        futures = [pool.submit(work, piece) for piece in pieces]
+        # Polars sets its signal handler to restart a wait with no time-out, hiding Ctrl-C.
+        while wait(futures, timeout=0.2).not_done:
+            pass
+    except KeyboardInterrupt:
+        pool.shutdown(wait=False, cancel_futures=True)
+        raise
+    pool.shutdown()
+    return [future.result() for future in futures]

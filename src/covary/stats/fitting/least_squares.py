@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -128,9 +127,10 @@ class Solution:
 def solve(sums: Sums, *, intercept: bool = True, exact: bool = False) -> Solution:
     """Return the least-squares polynomial of the sums' degree. `exact` sums carry no rounding."""
     degree, centre = len(sums.cross) - 1, sums.y.centre
+    start = [_ONE] if intercept else [sums.x.centre, _ONE]  # 1, or x itself.
     basis: list[Polynomial]
     if intercept:
-        basis = [[_ONE], [-sums.powers[1] / sums.weight, _ONE]]
+        basis = [start, [-sums.powers[1] / sums.weight, _ONE]]
         norms, gains = [sums.weight, sums.sxx], [sums.mean_y, sums.sxy / sums.sxx]
         ss_total = sums.syy
         ss_residual = ss_total - gains[1] * sums.sxy
@@ -139,11 +139,13 @@ def solve(sums: Sums, *, intercept: bool = True, exact: bool = False) -> Solutio
         ss_residual = ss_total = sums.squares + centre * (2 * sums.cross[0] + centre * sums.weight)
 
     while len(basis) < degree + intercept:
-        q = _next_in_basis(basis, norms, sums) if basis else [sums.x.centre, _ONE]
-        norm = _inner(q, q, sums.powers)
+        q = _next_in_basis(basis, norms, sums) if basis else start
+        # q is orthogonal to all lower powers, so only its leading one counts against it.
+        leading = [*[_ZERO] * len(basis), *start]
+        norm = _inner(leading, q, sums.powers)
         if norm <= (0 if exact else sums.powers[2 * len(q) - 2] / _LEAST_SHARE):
             raise IllConditionedError
-        projection = sum(map(mul, q, sums.cross)) + centre * sum(map(mul, q, sums.powers))
+        projection = _dot(q, sums.cross) + (0 if intercept else centre * _dot(q, sums.powers))
         basis.append(q)
         norms.append(norm)
         gains.append(projection / norm)
@@ -178,7 +180,17 @@ def _next_in_basis(basis: list[Polynomial], norms: list[Fraction], sums: Sums) -
 
 def _inner(p: Polynomial, q: Polynomial, powers: Sequence[Fraction]) -> Fraction:
     """Return Σ w·p(u)·q(u)."""
-    return sum((a * sum(map(mul, q, powers[k:])) for k, a in enumerate(p) if a), _ZERO)
+    return _dot(p, [_dot(q, powers[k:]) if a else _ZERO for k, a in enumerate(p)])
+
+
+def _dot(a: Sequence[Fraction], b: Sequence[Fraction]) -> Fraction:
+    """Return Σ aₖ·bₖ over the shorter of the two, reducing the fraction only once."""
+    above, below = 0, 1
+    for one, other in zip(a, b, strict=False):
+        denominator = one.denominator * other.denominator
+        above = above * denominator + one.numerator * other.numerator * below
+        below *= denominator
+    return Fraction(above, below)
 
 
 def _evaluate(polynomial: Polynomial, t: Any) -> Any:
