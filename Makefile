@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench width accuracy calibration verdict-rates
 
 demo: .venv/installed
 	@$(BIN)/covary demo
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
+
+width accuracy calibration verdict-rates: .venv/installed-dev
+	$(BIN)/python -m benchmarks.$(subst -,_,$@)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

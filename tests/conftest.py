@@ -43,3 +43,12 @@ def run(capsys):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run_command
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where everything is meant to be installed, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("COVARY_NO_SKIPS"):
+        report.outcome = "failed"
+    return report

@@ -104,12 +104,12 @@ class Sums:
         """Σ w, which is n without weights."""
         return self.powers[0]
 
-    @property
+    @cached_property
     def mean_x(self) -> Fraction:
         """The weighted mean of x."""
         return self.x.centre + self.powers[1] / self.weight
 
-    @property
+    @cached_property
     def mean_y(self) -> Fraction:
         """The weighted mean of y."""
         return self.y.centre + self.cross[0] / self.weight
@@ -128,6 +128,11 @@ class Sums:
     def syy(self) -> Fraction:
         """Σ w·(y - mean y)²."""
         return _less_share(self.squares, self.cross[0], self.cross[0], self.weight)
+
+    @cached_property
+    def slope(self) -> Fraction:
+        """Sxy/Sxx."""
+        return self.sxy / self.sxx
 
     @cached_property
     def r_squared(self) -> tuple[int, int]:

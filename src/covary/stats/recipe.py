@@ -94,12 +94,12 @@ def require_numbers(column: Column) -> None:
 def loses_digits(sums: Sums, *, intercept: bool = False) -> bool:
     """Say whether plain sums leave r, 1 - r² or the intercept a small difference of large terms.
 
-    Plain sums are good to 16 digits. Small data may lose 3 of them, and large data, where the
-    wide pass takes time, 5.
+    Plain sums are good to 16 digits. A small fit may lose 2 of them and a small correlation 3.
+    The allowance grows with the cost of the wide pass, to 5 digits at a million rows.
     """
     if sums.wide:
         return False
-    limit = 10**3 if sums.n <= 100_000 else 10**5
+    limit = min(max(sums.n // 10, 100 if intercept else 1000), 10**5)
     sxx, syy = sums.sxx, sums.syy
     for centred, raw in ((sxx, sums.powers[2]), (syy, sums.squares)):
         if 100 * centred.numerator * raw.denominator < raw.numerator * centred.denominator:
@@ -108,6 +108,6 @@ def loses_digits(sums: Sums, *, intercept: bool = False) -> bool:
     if (total - explained) * limit < total or explained * sums.n * limit**2 < total:
         return True
     if intercept and sxx:
-        along_line = sums.sxy / sxx * sums.mean_x
+        along_line = sums.slope * sums.mean_x
         return abs(sums.mean_y - along_line) * limit < abs(along_line)
     return False

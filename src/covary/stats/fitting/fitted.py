@@ -42,15 +42,6 @@ class RowValues(NamedTuple):
         return leverage
 
 
-class _Term(NamedTuple):
-    """One coefficient, and the inference about it."""
-
-    estimate: Number
-    error: Number = None
-    interval: tuple[Number, Number] | None = None
-    test: Test = Test("none")
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Fit(PairResult):
     """A line or curve with its inference. A number that does not exist or overflows is None."""
@@ -106,22 +97,22 @@ class Fit(PairResult):
     @property
     def standard_errors(self) -> tuple[Number, ...]:
         """The standard error of each coefficient."""
-        return tuple(term.error for term in self._terms)
+        return tuple(map(self._standard_error, self._linear))
 
     @property
     def intervals(self) -> tuple[tuple[Number, Number] | None, ...]:
         """The confidence interval of each coefficient."""
-        return tuple(term.interval for term in self._terms)
+        return tuple(map(self._interval, self._linear))
 
     @property
     def pvalues(self) -> tuple[Number, ...]:
         """The two-sided p-value of each coefficient: against 1 for a factor, else against 0."""
-        return tuple(term.test.pvalue for term in self._terms)
+        return tuple(test.pvalue for test in self._tests)
 
     @property
     def log10_pvalues(self) -> tuple[Number, ...]:
         """The base-10 logarithm of each p-value."""
-        return tuple(term.test.log10_pvalue for term in self._terms)
+        return tuple(test.log10_pvalue for test in self._tests)
 
     @property
     def slope(self) -> Number:
@@ -286,29 +277,41 @@ class Fit(PairResult):
         return exact.exponential(value) if self.family.is_factor(power) else value
 
     @cached_property
-    def _terms(self) -> tuple[_Term, ...]:
+    def _variances(self) -> dict[int, Fraction | None]:
         variances = self.solution.variances_about(Fraction(0))
-        if variances is None:
-            return tuple(map(_Term, self.coefficients))
-        return tuple(self._term(k, value, variances[k]) for k, value in self._linear.items())
+        return {power: variances[power] if variances else None for power in self._linear}
 
-    def _term(self, power: int, value: Fraction, variance: Fraction) -> _Term:
-        error = exact.fraction_root(variance)
-        if error or value:
-            size = abs(value) / error if error else math.inf
-            t = float(size) if size < 1e300 else math.inf
-            test = t_test("t", -t if value < 0 else t, self.df)
-        else:
-            test = Test("none")
-        margin = error * Fraction(self.critical_t)
-        ends = [self._unlogged(power, value + side * margin) for side in (-1, 1)]
+    @cached_property
+    def _tests(self) -> list[Test]:
+        return [_test(value, self._variances[k], self.df) for k, value in self._linear.items()]
+
+    def _standard_error(self, power: int) -> Number:
+        variance = self._variances[power]
+        if variance is None or not self.family.is_factor(power):
+            return exact.square_root(variance)
+        factor = exact.exponential(self._linear[power])
+        return exact.square_root(factor and variance * factor**2)  # The delta method.
+
+    def _interval(self, power: int) -> tuple[Number, Number] | None:
+        value, variance = self._linear[power], self._variances[power]
         estimate = self._unlogged(power, value)
-        if estimate is None:
-            return _Term(None, test=test)
-        if self.family.is_factor(power):
-            error *= estimate  # The delta method.
-            if not self.family.errors_on_log:
-                ends = [estimate * (1 + side * margin) for side in (-1, 1)]
-        low, high = map(exact.to_float, ends)
-        known = exact.to_float(estimate)
-        return _Term(known, exact.to_float(error), None if known is None else (low, high), test)
+        if variance is None or estimate is None or exact.to_float(estimate) is None:
+            return None
+        margin = exact.fraction_root(variance) * Fraction(self.critical_t)
+        if self.family.is_factor(power) and not self.family.errors_on_log:
+            return exact.to_float(estimate * (1 - margin)), exact.to_float(estimate * (1 + margin))
+        low, high = (self._unlogged(power, end) for end in (value - margin, value + margin))
+        return exact.to_float(low), exact.to_float(high)
+
+
+def _test(value: Fraction, variance: Fraction | None, df: int) -> Test:
+    """Test a coefficient against 0."""
+    if variance is None or not (value or variance):
+        return Test("none")
+    above, below = (
+        value.numerator**2 * variance.denominator,
+        value.denominator**2 * variance.numerator,
+    )
+    size = exact.root_of_ratio(above, below) if below else None
+    t = (math.inf if above > below else 0.0) if size is None else size
+    return t_test("t", -t if value.numerator < 0 else t, df)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -54,12 +55,14 @@ class Solution:
         """Return the variance of each coefficient of `about`."""
         if self.variance is None:
             return None
-        moved = [shifted(q, centre - self.sums.x.centre) for q in self.basis]
+        shift = centre - self.sums.x.centre
+        moved = [shifted(q, shift) for q in self.basis]
+        inverse_norms = [1 / norm for norm in self.norms]
         variances = []
         for power in range(len(self._polynomial)):
             loads = [q[power] if power < len(q) else _ZERO for q in moved]
             if self.sandwich is None:
-                total = sum(a * a / norm for a, norm in zip(loads, self.norms, strict=True))
+                total = _dot(loads, loads, inverse_norms)
             else:
                 scaled = np.array(
                     [a / fraction_root(norm) for a, norm in zip(loads, self.norms, strict=True)]
@@ -106,11 +109,8 @@ class Solution:
 
     @cached_property
     def _polynomial(self) -> list[Fraction]:
-        total = [_ZERO] * len(self.basis[-1])
-        for gain, q in zip(self.gains, self.basis, strict=True):
-            for power, value in enumerate(q):
-                total[power] += gain * value
-        return total
+        by_power = zip_longest(*self.basis, fillvalue=_ZERO)
+        return [_dot(self.gains, values) for values in by_power]
 
     @cached_property
     def _local(self) -> list[list[Fraction]]:
@@ -131,7 +131,7 @@ def solve(sums: Sums, *, intercept: bool = True, exact: bool = False) -> Solutio
     basis: list[Polynomial]
     if intercept:
         basis = [start, [-sums.powers[1] / sums.weight, _ONE]]
-        norms, gains = [sums.weight, sums.sxx], [sums.mean_y, sums.sxy / sums.sxx]
+        norms, gains = [sums.weight, sums.sxx], [sums.mean_y, sums.slope]
         ss_total = sums.syy
         ss_residual = ss_total - gains[1] * sums.sxy
     else:
@@ -183,13 +183,16 @@ def _inner(p: Polynomial, q: Polynomial, powers: Sequence[Fraction]) -> Fraction
     return _dot(p, [_dot(q, powers[k:]) if a else _ZERO for k, a in enumerate(p)])
 
 
-def _dot(a: Sequence[Fraction], b: Sequence[Fraction]) -> Fraction:
-    """Return Σ aₖ·bₖ over the shorter of the two, reducing the fraction only once."""
+def _dot(*factors: Sequence[Fraction]) -> Fraction:
+    """Return Σ aₖ·bₖ·… over the shortest sequence, reducing the fraction only once."""
     above, below = 0, 1
-    for one, other in zip(a, b, strict=False):
-        denominator = one.denominator * other.denominator
-        above = above * denominator + one.numerator * other.numerator * below
-        below *= denominator
+    for term in zip(*factors, strict=False):
+        numerator = denominator = 1
+        for factor in term:
+            numerator *= factor.numerator
+            denominator *= factor.denominator
+        if numerator:
+            above, below = above * denominator + numerator * below, below * denominator
     return Fraction(above, below)
 
 
