@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from covary.inputs.column import Floats
+from covary.kernels.products import inner
 from covary.stats.correlation.pearson import Correlation
 from covary.stats.distributions import Test, critical_t
 
@@ -51,12 +52,12 @@ def jackknife_error(x: Floats, y: Floats) -> float:
     Leaving a row out takes n/(n - 1) times its product from each centred sum. sinh z is
     slope·√(Sxx/SSres), which unlike r loses no digits near ±1.
     """
-    n, sxx = len(x), x @ x
-    slope = x @ y / sxx
+    n, sxx = len(x), inner(x, x)
+    slope = inner(x, y) / sxx
     residuals = y - slope * x
     with np.errstate(divide="ignore", invalid="ignore"):
         xx = sxx - n / (n - 1) * x * x
         tilt = -n / (n - 1) * x * residuals / xx
-        left = residuals @ residuals - n / (n - 1) * residuals**2 - tilt**2 * xx
+        left = inner(residuals, residuals) - n / (n - 1) * residuals**2 - tilt**2 * xx
         z = np.arcsinh((slope + tilt) * np.sqrt(xx / left))
         return math.sqrt((n - 1) * z.var()) if xx.min() > 1e-12 * sxx else math.nan

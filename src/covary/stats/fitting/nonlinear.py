@@ -8,7 +8,9 @@ import numpy as np
 
 from covary.errors import DataError, Option
 from covary.inputs.column import Column, Floats
+from covary.kernels.products import inner
 from covary.kernels.sums import Sums
+from covary.kernels.threads import in_threads
 from covary.stats.exact import logarithm
 from covary.stats.fitting.least_squares import Solution, solve
 from covary.stats.fitting.points import Points
@@ -19,6 +21,7 @@ from covary.stats.roots import root_outward
 _STEEPEST_RATE = 300.0
 _TRIAL_RATES = np.sinh(np.linspace(-5.5, 5.5, 45))
 _TRIAL_ROWS = 2_000
+_BLOCK_ROWS = 1 << 16
 
 
 def solve_exponential(points: Points, sums: Sums) -> Solution:
@@ -33,23 +36,22 @@ def solve_exponential(points: Points, sums: Sums) -> Solution:
     heaviest = 1.0 if points.weights is None else float(points.weights.max())
     w = np.ones(len(y)) if points.weights is None else points.weights / heaviest
 
-    rate = 0.0 if sums.y.constant else _best_rate(t, y, w)
-    curve = np.exp((rate or 0.0) * t)
-    a = float((w * y) @ curve / ((w * curve) @ curve))
-    if rate is None or a <= 0:
+    rows = _Rows(t, y, w)
+    rate = 0.0 if sums.y.constant else rows.best_rate()
+    if rate is None or (a := rows.factor(rate)) <= 0:
         raise DataError(
             f"The fit does not converge: no curve above zero comes closest to {points.y.name!r}. "
             "Try another model, such as ",
             Option("model", "quadratic"),
             ".",
         )
-    curve *= a
+    curve = a * np.exp(rate * t)
     # In terms of ln of the curve, each row weighs as the square of its fitted value.
     logs = Column(points.y.name, rate * t, origin=logarithm(Fraction(a) * size))
     unit = size**2 * Fraction(heaviest)
     line = column_sums(points.x, logs, np.maximum(w * curve**2, 1e-300), wide=True)
     df = sums.n - 2
-    ss_residual = Fraction(float(w @ (y - curve) ** 2)) * unit if df else Fraction(0)
+    ss_residual = Fraction(inner(w, (y - curve) ** 2)) * unit if df else Fraction(0)
     return replace(
         solve(line.reweighted(unit)),
         ss_residual=ss_residual,
@@ -58,31 +60,55 @@ def solve_exponential(points: Points, sums: Sums) -> Solution:
     )
 
 
-def _best_rate(t: Floats, y: Floats, w: Floats) -> float | None:
-    """Climb from the best of some trial rates to where the explained sum of squares peaks."""
-    some = slice(None, None, len(t) // _TRIAL_ROWS + 1)
-    trials = np.exp(np.outer(_TRIAL_RATES, t[some]))
-    start = float(_TRIAL_RATES[np.argmax(trials @ (w * y)[some] / np.sqrt(trials**2 @ w[some]))])
-    weighted = w * y
+class _Rows:
+    """Rows with t from -1/2 to 1/2 and y at most 1 in size, fitted by a·exp(rate·t)."""
 
-    def gradient(rate: float) -> float:
-        curve = np.exp(rate * t - abs(rate) / 2)
-        squares = w * curve * curve
-        curve *= weighted
-        return float(curve @ (t - squares @ t / squares.sum()))
+    def __init__(self, t: Floats, y: Floats, w: Floats) -> None:
+        self.t, self.y, self.w = t, y, w
+        self._known: dict[float, list[float]] = {}
 
-    uphill = gradient(start)
-    rate = (
-        root_outward(gradient, start, 0.1, math.copysign(_STEEPEST_RATE, uphill))
-        if uphill
-        else start
-    )
-    if rate is None:
-        return None
+    def best_rate(self) -> float | None:
+        """Climb from the best of some trial rates to where the squared error is least."""
+        some = slice(None, None, len(self.t) // _TRIAL_ROWS + 1)
+        trials, w = np.exp(np.outer(_TRIAL_RATES, self.t[some])), self.w[some]
+        explained = (trials * (w * self.y[some])).sum(axis=1) / np.sqrt((trials**2 * w).sum(axis=1))
+        start = float(_TRIAL_RATES[explained.argmax()])
+        steepest = math.copysign(_STEEPEST_RATE, self._gradient(start))
+        rate = (
+            root_outward(self._gradient, start, 0.25, steepest) if self._gradient(start) else start
+        )
+        if rate is None:
+            return None
+        # If a curve that rests on one end does as well, rounding made a limit look like a peak.
+        limit = math.copysign(_STEEPEST_RATE, rate)
+        return (
+            rate if abs(rate) < 1 or self._misfit(rate) < self._misfit(limit) * (1 - 1e-9) else None
+        )
 
-    def misfit(rate: float) -> float:
-        curve = np.exp(rate * t - abs(rate) / 2)
-        return float(w @ (y - curve * (weighted @ curve / (w @ curve**2))) ** 2)
+    def factor(self, rate: float) -> float:
+        """Return the best a for a rate."""
+        with_y, _, squares, _ = self._sums(rate)
+        return with_y / squares
 
-    # If a curve that rests on one end does as well, rounding has made a limit look like a peak.
-    return rate if misfit(rate) < misfit(math.copysign(_STEEPEST_RATE, rate)) * (1 - 1e-9) else None
+    def _gradient(self, rate: float) -> float:
+        """Return the slope, by rate, of the root of the explained sum of squares."""
+        with_y, with_y_by_t, squares, squares_by_t = self._sums(rate)
+        return (with_y_by_t - with_y * (squares_by_t / squares)) / math.sqrt(squares)
+
+    def _misfit(self, rate: float) -> float:
+        return inner(self.w, (self.y - self.factor(rate) * np.exp(rate * self.t)) ** 2)
+
+    def _sums(self, rate: float) -> list[float]:
+        """Return Σ w·e·y and Σ w·e², each also times t, for e = exp(rate·t)."""
+
+        def block_sums(start: int) -> list[float]:
+            t, y, w = (values[start : start + _BLOCK_ROWS] for values in (self.t, self.y, self.w))
+            curve = np.exp(rate * t)
+            with_y, squares = w * curve * y, w * curve * curve
+            return [with_y.sum(), inner(with_y, t), squares.sum(), inner(squares, t)]
+
+        if rate not in self._known:
+            starts = range(0, len(self.t), _BLOCK_ROWS)
+            blocks = in_threads(block_sums, starts, worthwhile=len(starts) > 4)
+            self._known[rate] = [math.fsum(parts) for parts in zip(*blocks, strict=True)]
+        return self._known[rate]

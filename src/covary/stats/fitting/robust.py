@@ -7,6 +7,7 @@ import numpy as np
 
 from covary.errors import DataError
 from covary.inputs.column import Floats
+from covary.kernels.products import inner
 from covary.kernels.sums import Sums
 from covary.stats.fitting.least_squares import Solution, solve
 from covary.stats.fitting.points import Points
@@ -47,7 +48,7 @@ def solve_robust(points: Points, sums: Sums) -> Solution:
     df = sums.n - 2
     # Huber's asymptotic variance: the mean of ψ² over the squared mean of ψ′.
     steepness = max(float(np.mean((1 - share) * (1 - 5 * share))), 1 / sums.n)
-    spread = Fraction(cutoff * float(share @ trust**2) ** 0.5 / steepness) * sums.y.width
+    spread = Fraction(cutoff * inner(share, trust**2) ** 0.5 / steepness) * sums.y.width
     variance = (spread**2 / df if solution.ss_residual else Fraction(0)) if df else None
     return replace(solution, df=df, variance=variance)
 
@@ -107,10 +108,10 @@ def _reweighted(line: Line, x: Floats, y: Floats, root: Floats, cutoff: float) -
     weights = ((1 - _share(_residuals(line, x, y, root), cutoff)) * root) ** 2
     if not (total := weights.sum()):
         return line
-    mean_x, mean_y = (weights * x).sum() / total, (weights * y).sum() / total
+    mean_x, mean_y = inner(weights, x) / total, inner(weights, y) / total
     across = x - mean_x
     weights *= across
-    if not (sxx := (weights * across).sum()):
+    if not (sxx := inner(weights, across)):
         return line
-    slope = float((weights * (y - mean_y)).sum() / sxx)
+    slope = inner(weights, y - mean_y) / sxx
     return float(mean_y - slope * mean_x), slope
