@@ -61,11 +61,11 @@ def _collapse(lanes: Floats, wide: bool) -> list[float]:
 def _run_compiled(
     x: Numbers, y: Numbers, weights: Numbers | None, frame: Frame, degree: int | None, out: Floats
 ) -> None:
-    x, y, out = _one_type(x), _one_type(y), out.reshape(len(out), -1)
+    x, y, out = one_type(x), one_type(y), out.reshape(len(out), -1)
     if degree is None:
         terms.plain_loop(x, y, frame, out)
     else:
-        weights = _one_type(np.ones(LANES) if weights is None else weights)
+        weights = one_type(np.ones(LANES) if weights is None else weights)
         terms.wide_loop(x, y, weights, degree, frame, out)
 
 
@@ -109,8 +109,8 @@ def _aligned_zeros(shape: tuple[int, ...]) -> Floats:
     return cells[-cells.ctypes.data % 64 // 8 :][:size].reshape(shape)
 
 
-def _one_type(values: Numbers) -> Floats:
+def one_type(values: Numbers, dtype: Any = np.float64) -> Numbers:
     """Numba compiles anew for each dtype, layout and read-only flag, so give it only one."""
-    view = np.ascontiguousarray(values, dtype=np.float64).view()
+    view = np.ascontiguousarray(values, dtype=dtype).view()
     view.flags.writeable = False
     return view

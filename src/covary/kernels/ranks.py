@@ -51,6 +51,22 @@ def doubled_ranks(values: NDArray[Any]) -> Ranks:
     return ranks
 
 
+def dense_ranks(values: NDArray[Any]) -> tuple[Ranks, NDArray[np.intp]]:
+    """Number the distinct values from 0, in order. Return each row's number, and a row of each.
+
+    >>> dense_ranks(np.array([4.0, 2.0, 4.0, 0.5]))[0].tolist()
+    [2, 1, 2, 0]
+    """
+    ranks = doubled_ranks(values)
+    ranks >>= 1
+    table = np.zeros(len(values) + 1, dtype=np.uint32)
+    table[ranks] = np.arange(1, len(values) + 1, dtype=np.uint32)
+    used = table.nonzero()[0]
+    examples = table[used].astype(np.intp) - 1
+    table[used] = np.arange(len(used))
+    return table.take(ranks), examples
+
+
 def _tied_ranks(counts: NDArray[Any]) -> Ranks:
     """Return the doubled rank of each distinct value, given their counts in rising order."""
     ranks: Ranks = (2 * counts.cumsum() - counts + 1).astype(np.uint32)

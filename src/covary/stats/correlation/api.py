@@ -26,6 +26,7 @@ def correlate(
     alternative: Alternative = "two-sided",
     confidence_level: float = 0.95,
     null: float = 0.0,
+    control: Any = None,
     errors: Errors = "classical",
     exact: bool = True,
     **options: Unpack[PairOptions],
@@ -42,6 +43,8 @@ def correlate(
         alternative: "two-sided", or "greater" or "less" for a one-sided test and interval.
         confidence_level: The level of the interval.
         null: The coefficient under the null hypothesis.
+        control: Columns to hold fixed, by name or as values: one, a list or a dataframe. Text
+            counts as categories. It gives the partial r or ρ.
         errors: "robust" for an interval and p of r that hold under unequal spread and heavy
             tails. Those of the rank methods hold already.
         exact: False to approximate a rank method's p-value even for 17 pairs or fewer.
@@ -61,9 +64,13 @@ def correlate(
     if not -1 < null < 1:
         raise OptionError(Option("null", null), " must lie strictly between -1 and 1.")
     pair = open_pair(x, y, data, options)
+    question = Question(alternative, confidence_level, null, exact)
+    if control is not None and not (isinstance(control, list | tuple) and not control):
+        from covary.stats.correlation.partial import partial
+
+        return partial(pair, control, method, question, errors)
     if method == "pearson":
         pair.require_measurements()
-    question = Question(alternative, confidence_level, null, exact)
     return correlation_of(pair, method, question, errors)
 
 

@@ -95,9 +95,12 @@ class Spearman(RankCorrelation):
         return test._replace(name="exact permutation", pvalue=10**log10, log10_pvalue=log10)
 
     def _z_error(self) -> float | None:
-        # Bonett and Wright (2000).
-        fisher = super()._z_error()
-        return fisher and fisher * math.sqrt(1 + self.estimate**2 / 2)
+        return spearman_z_error(super()._z_error(), self.estimate)
+
+
+def spearman_z_error(fisher: float | None, rho: float) -> float | None:
+    """Widen Fisher's standard error of z for ranks, as Bonett and Wright (2000) do."""
+    return fisher and fisher * math.sqrt(1 + rho**2 / 2)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
