@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from covary.errors import OptionError
+
 if TYPE_CHECKING:
     from covary.display.document import Rows
 
@@ -55,12 +57,23 @@ class Scatter(NamedTuple):
     title: str = ""  # What the plot is, if not the data itself.
     note: str = ""  # How to read it, which a page prints under it.
     squares: bool = False  # Whether each point's gap to the curve is drawn as a square.
+    rivals: Sequence[Curve] = ()  # Other curves through the same points, each with a name.
 
 
 class Panels(NamedTuple):
     """Scatter plots side by side, for a page or a figure."""
 
     charts: Sequence[Scatter]
+
+    def overlaid(self) -> Scatter:
+        """Return one plot with every panel's curve, which needs them to share their points."""
+        first, *others = self.charts
+        if not others:
+            return first
+        if any(chart.x is not first.x or chart.y is not first.y for chart in others):
+            raise OptionError("This picture has several panels, so it needs a figure of its own.")
+        curves = [Curve(*c.curve[:2], name=c.title) for c in self.charts if c.curve]
+        return first._replace(curve=curves[0], rivals=curves[1:], title="")
 
 
 class Heatmap(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from covary.display.charts import Chart
+from covary.display.formula import Formula
 from covary.errors import Option
 
 
@@ -87,9 +88,10 @@ class Detail(NamedTuple):
     """Nodes that only a page has room for. They are built on demand: they may reread data."""
 
     build: Callable[[], Sequence["Node"]]
+    instead: Sequence["Node"] = ()  # What a terminal shows in their place.
 
 
-Node = Heading | Paragraph | Facts | Table | Advice | Checks | Quote | Chart | Detail
+Node = Heading | Paragraph | Facts | Table | Advice | Checks | Quote | Formula | Chart | Detail
 
 
 class Document(NamedTuple):

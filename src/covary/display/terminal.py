@@ -23,6 +23,7 @@ from covary.display.document import (
     Table,
     Text,
 )
+from covary.display.formula import Formula
 from covary.display.spelling import Voice, spell
 from covary.display.text_heatmap import draw_heatmap
 from covary.display.text_scatter import FRAME_LINES, draw_scatter
@@ -63,7 +64,9 @@ class _Screen:
         for node in document.nodes:
             if isinstance(node, Heading) and parts[-1]:
                 parts.append([])
-            if not isinstance(node, Detail | Panels):
+            if isinstance(node, Detail):
+                parts[-1] += node.instead
+            elif not isinstance(node, Panels):
                 parts[-1].append(node)
         return [line for part in parts for line in (Line(), *self._part(part))][1:]
 
@@ -104,6 +107,9 @@ class _Screen:
                 return self._table(node)
             case Quote(pieces):
                 return self._wrapped("".join(pieces), "")
+            case Formula():
+                lines = node.as_text(self.width - 4).splitlines()
+                return [self._line(f"    {line}") for line in lines]
             case Checks():
                 return self._checks(node)
             case Heatmap():

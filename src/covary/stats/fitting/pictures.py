@@ -1,4 +1,4 @@
-"""The charts of a fit's residuals."""
+"""The caption of a fit's figure, and the charts of its residuals."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 MOST_SQUARES = 1_000
 _QUANTILES = 400  # Past this many rows the middle ones, which overlap anyway, are thinned.
 _TAIL = 50
+
+
+def caption_of(fit: "Fit") -> list[str]:
+    """Return the lines that a figure of the fit carries: its equation and R²."""
+    scale = "" if fit.r_squared_scale == "y" else f" (on {fit.r_squared_scale})"
+    share = [] if fit.r_squared is None else [f"R² = {numbers.coefficient(fit.r_squared)}{scale}"]
+    return [fit.equation, *share]
 
 
 def chart_of(fit: "Fit", kind: str) -> Scatter:
@@ -42,7 +49,7 @@ def residual_chart(fit: "Fit", values: "RowValues") -> Scatter:
         along,
         residuals,
         Curve(np.array([along.min(), along.max()]), np.zeros(2)),
-        title="Residuals",
+        title="Residual plot",
         note="A good fit leaves an even band about zero, with no bend and no funnel.",
     )
 
