@@ -1,6 +1,7 @@
 """The arguments and options that say which data to use."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -24,12 +25,44 @@ File = Annotated[
 class Reading:
     """The options of `covary.read`."""
 
-    def open(self, file: str) -> "Source":
-        """Return the source for a FILE argument."""
+    sheet: Annotated[
+        str | None,
+        Option(metavar="NAME", help="A workbook's sheet. By default, the one with the columns."),
+    ] = None
+    missing: Annotated[
+        list[str] | None,
+        Option(metavar="CODE", help="A cell that means missing, or none to keep codes like -999."),
+    ] = None
+    decimal: Annotated[
+        Literal[".", ","] | None, Option(help="The decimal mark, if the file leaves it open.")
+    ] = None
+    dates: Annotated[
+        Literal["dmy", "mdy"] | None, Option(help="Day or month first, if the file leaves it open.")
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
+    ] = None
+    cluster: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Read on Dask: a scheduler's address, or local."),
+    ] = None
+
+    def options(self) -> dict[str, Any]:
+        """Return the options that were given, by their names in Python."""
+        options = asdict(self)
+        options["client"] = options.pop("cluster")
+        return {name: value for name, value in options.items() if value not in (None, [])}
+
+    def open(self, file: str, wanted: Sequence[str | None] = ()) -> "Source":
+        """Return the source for a FILE argument. Names in `wanted` choose among its tables."""
         from covary.inputs.examples import find_examples
         from covary.inputs.opening import open_source
 
-        options = {name: value for name, value in asdict(self).items() if value is not None}
+        options = self.options() | {"wanted": [name for name in wanted if name]}
+        if file == "-":
+            from covary.inputs.files import open_standard_input
+
+            return open_standard_input(**options)
         if file.startswith(EXAMPLE_PREFIX) and not Path(file).exists():
             example = find_examples(file.removeprefix(EXAMPLE_PREFIX))[0]
             source = open_source(example.path, **options)
@@ -90,12 +123,14 @@ class PairData:
     def source(self) -> "Source":
         """Return the file or the typed values."""
         if self.file is not None and self.x is None and self.y is None:
-            return self.reading.open(self.file)
+            return self.reading.open(self.file, (self.x_name, self.y_name))
         if self.file is not None or self.x is None or self.y is None:
             raise OptionError('Give either FILE X Y, or values as --x "1 3 4" --y "4 2 1".')
         from covary.inputs.typed import Typed
 
-        return Typed(self.x, self.y)
+        if self.reading.sheet or self.reading.encoding or self.reading.cluster:
+            raise OptionError("--sheet, --encoding and --cluster apply only to a file.")
+        return Typed(self.x, self.y, **self.reading.options())
 
     def _excluded_lines(self) -> list[int]:
         words = re.findall(r"[^\s,]+", " ".join(self.exclude or ()))

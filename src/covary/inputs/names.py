@@ -9,7 +9,7 @@ from covary.errors import DataError
 _NAMES_LISTED = 30
 
 
-def find_name(wanted: str | int, names: Sequence[str]) -> str:
+def find_name(wanted: str | int, names: Sequence[str], *, by_position: bool = True) -> str:
     """Match a name exactly, else whatever its case, spacing or Unicode form, else by position.
 
     Positions count from 1.
@@ -23,7 +23,7 @@ def find_name(wanted: str | int, names: Sequence[str]) -> str:
         raise DataError(f"{text!r} could mean {_listed(matches)}. Give the exact name.")
     if matches:
         return matches[0]
-    if text.isdecimal() and 1 <= int(text) <= len(names):
+    if by_position and text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(names):
         return names[int(text) - 1]
     close = get_close_matches(fold(text), folded.values(), n=1, cutoff=0.5)
     nearest = [name for name in names if folded[name] in close or fold(text) in folded[name]]

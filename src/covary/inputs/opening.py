@@ -13,20 +13,38 @@ from covary.inputs.series import only_column
 from covary.inputs.source import Source
 
 
-def open_source(data: Any, **reading: Any) -> Source:
-    """Return the source for a path, a dataframe or a mapping. `reading` are `read`'s options."""
-    if isinstance(data, str | os.PathLike):
+def open_source(data: Any, *, wanted: Sequence[Any] = (), **reading: Any) -> Source:
+    """Return the source for a path, several paths, a dataframe or a mapping.
+
+    `reading` are `read`'s options, and `client`. Any names in `wanted` choose among the sheets
+    and tables of a file.
+    """
+    if _is_path(data) or (isinstance(data, list | tuple) and data and all(map(_is_path, data))):
         from covary.inputs.files import open_file
 
-        return open_file(data, **reading)
+        return open_file(data, wanted=[name for name in wanted if isinstance(name, str)], **reading)
+    if hasattr(type(data), "__dask_graph__") and hasattr(data, "columns"):
+        from covary.inputs.lazy import LazyDask
+
+        client = reading.pop("client", None)
+        _refuse_reading_options(reading)
+        return LazyDask(data, client)
     _refuse_reading_options(reading)
+    if hasattr(type(data), "collect_batches"):
+        from covary.inputs.lazy import LazyPolars
+
+        return LazyPolars(data)
     return data if isinstance(data, Source) else table_in_memory(data)
+
+
+def _is_path(thing: Any) -> bool:
+    return isinstance(thing, str | os.PathLike)
 
 
 def open_columns(x: Any, y: Any, data: Any, **reading: Any) -> tuple[Source, tuple[str, ...]]:
     """Return a source that has x and y, and their names in it."""
     if data is not None:
-        source = open_source(data, **reading)
+        source = open_source(data, wanted=(x, y), **reading)
         if x is None and y is None:
             return source, _only_pair(source)
         return add_columns(source, [("x", x), ("y", y)])
@@ -74,5 +92,7 @@ def _only_pair(source: Source) -> tuple[str, ...]:
 
 def _refuse_reading_options(reading: dict[str, Any]) -> None:
     for name, value in reading.items():
+        if name == "client" and value is not None:
+            raise OptionError("A cluster works on files or on a Dask dataframe, not on this data.")
         if value is not None:
             raise OptionError(Option(name, value), " applies only to data read from a file.")

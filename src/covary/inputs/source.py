@@ -27,6 +27,7 @@ class Source(ABC):
 
     names: tuple[str, ...]
     alias: str | None = None  # What a shell command calls it, if not its path.
+    paths: tuple[str, ...] = ()  # Every file that it reads, which no output may overwrite.
     streams = False  # Whether sums should come from `summarise`, to keep memory flat.
 
     @abstractmethod
@@ -42,9 +43,16 @@ class Source(ABC):
         """Return how a next step asks for these columns."""
 
     def summarise(
-        self, names: Sequence[str], work: Callable[[Batch], Summary]
+        self,
+        names: Sequence[str],
+        work: Callable[[Batch], Summary],
+        *,
+        placed: bool = True,  # noqa: ARG002
     ) -> Iterator[Summary]:
-        """Yield `work` of each batch of rows, in order. `work` can be pickled."""
+        """Yield `work` of each batch of rows, in order. `work` can be pickled.
+
+        If it does not look at the batches' positions, `placed=False` saves a cluster a pass.
+        """
         yield work(self.load(names))
 
     def notes(self, names: Sequence[str]) -> tuple[str, ...]:  # noqa: ARG002
@@ -67,13 +75,20 @@ class Source(ABC):
         """Return the columns that hold numbers or dates."""
         return [c.name for c in self.preview() if not c.labels and not c.missing().all()]
 
-    def row_labels(self, positions: Sequence[int]) -> list[str] | None:
-        """Return each row's entry in the first text column that tells rows apart, if any."""
+    def label_name(self) -> str | None:
+        """Return the first text column that tells rows apart, if any."""
         for column in self.preview():
-            if column.kind == "text" and len(set(column.values)) > 0.9 * len(column.values):
-                try:
-                    (whole,) = self.load([column.name]).columns
-                except DataError:
-                    continue
-                return [whole.label(v) if v == v else "" for v in whole.values[list(positions)]]
+            present = column.values[~column.missing()]
+            if column.kind == "text" and len(set(present.tolist())) > 0.9 * len(column.values):
+                return column.name
         return None
+
+    def row_labels(self, positions: Sequence[int]) -> list[str] | None:
+        """Return each row's entry in that column."""
+        try:
+            if (name := self.label_name()) is None:
+                return None
+            (whole,) = self.load([name]).columns
+        except DataError:
+            return None
+        return [whole.label(v) if v == v else "" for v in whole.values[list(positions)]]

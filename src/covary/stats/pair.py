@@ -14,7 +14,6 @@ from covary.inputs.column import Batch, Column
 from covary.inputs.opening import add_columns, open_columns
 from covary.inputs.selection import EVERYTHING, Selection
 from covary.inputs.source import SMALL_ROWS, Source
-from covary.kernels.drivers import FEW_ROWS
 from covary.kernels.sums import Sums
 from covary.stats.recipe import Recipe, loses_digits
 
@@ -23,7 +22,7 @@ _PLAIN = Recipe()
 
 
 class PairOptions(TypedDict, total=False):
-    """The options of every call on a pair: those that choose rows, then those of `read`."""
+    """The options of every call on a pair: those that choose rows, those of `read`, and Dask's."""
 
     where: str | None
     exclude: Iterable[int] | int | None
@@ -35,6 +34,7 @@ class PairOptions(TypedDict, total=False):
     decimal: str | None
     dates: str | None
     encoding: str | None
+    client: Any
 
 
 _SELECTING = frozenset(Selection._fields)
@@ -108,16 +108,8 @@ class Pair:
     def sums(self, recipe: Recipe = _PLAIN, *, intercept: bool = False) -> Sums:
         """Return the sums of the complete rows: wide ones, if plain ones would lose digits.
 
-        For a fit, say so by `intercept`: then few rows always get wide sums.
+        For a fit, say so by `intercept`, which needs its digits too.
         """
-        if intercept and not self.source.streams:
-            with self.held():
-                if len(self.chosen().positions) <= FEW_ROWS:
-                    recipe = recipe._replace(wide=True)
-                return self._trusted_sums(recipe, intercept)
-        return self._trusted_sums(recipe, intercept)
-
-    def _trusted_sums(self, recipe: Recipe, intercept: bool) -> Sums:
         sums = self.checked_sums(recipe, constant_y=True)
         if loses_digits(sums, intercept=intercept):
             return self._tallied(recipe._replace(wide=True)).sums
@@ -206,7 +198,9 @@ class Pair:
                 tally = _tally(recipe, *self._load())
             else:
                 work = _Pass(self.selection, tuple(self._needs), recipe)
-                tally = reduce(Tally.merge, self.source.summarise(self._names_read, work))
+                placed = bool(self.selection.exclude)
+                tallies = self.source.summarise(self._names_read, work, placed=placed)
+                tally = reduce(Tally.merge, tallies)
             if self.selection.exclude and self.selection.exclude[-1] >= tally.read:
                 raise DataError(f"A row to exclude lies past the end of the {tally.read:,} rows.")
             self._tallies[recipe] = tally

@@ -1,0 +1,62 @@
+"""Tables in Parquet files."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
+
+import polars as pl
+
+from covary.errors import DataError
+from covary.inputs.files.content import Content, readable
+from covary.inputs.files.grid import stripped
+from covary.inputs.files.table import Cells, Held, Table, numbered, require_few_columns
+from covary.inputs.source import PREVIEW_ROWS
+
+SMALL_CELLS = 2_000_000
+BLOCK_CELLS = 2**20
+SHARD_ROWS = 2**23
+
+
+def open_parquet(content: Content) -> Table:
+    """Return a small file whole, and a large one to be read in blocks."""
+    with readable(content.name):
+        scan = pl.scan_parquet(content.origin, glob=False, hive_partitioning=False)
+        width = scan.collect_schema().len()
+        require_few_columns(content.name, width)
+        rows = scan.select(pl.len()).collect().item()
+        if not rows or not width:
+            raise DataError(f"{content.name!r} has no rows of data.")
+        if rows * width <= SMALL_CELLS:
+            return Held(content.name, _cells(scan.collect()), "row")
+        return LargeParquet(content, rows, _cells(scan.head(PREVIEW_ROWS).collect()))
+
+
+def _cells(frame: pl.DataFrame) -> Cells:
+    return numbered(stripped(frame) if pl.String in frame.dtypes else frame)
+
+
+class LargeParquet(Table):
+    """Some successive rows of a large file."""
+
+    unit = "row"
+
+    def __init__(self, content: Content, rows: int, sample: Cells) -> None:
+        self.name, self.rows, self.sample = content.name, rows, sample
+        self._origin, self._start = content.origin, 0
+
+    def blocks(self, marks: Mapping[str, str | None]) -> Iterator[Callable[[], Cells]]:
+        """Yield calls that each give a block."""
+        with readable(self.name):
+            scan = pl.scan_parquet(self._origin, glob=False, hive_partitioning=False)
+            query = scan.select(pl.selectors.by_name(list(marks))).slice(self._start, self.rows)
+            for frame in query.collect_batches(chunk_size=BLOCK_CELLS // len(marks) + 1):
+                yield partial(_cells, frame)
+
+    def shards(self) -> Sequence[Table]:
+        """Cut the file into runs of rows."""
+        shards = []
+        for start in range(0, self.rows, SHARD_ROWS):
+            shards.append(shard := copy(self))
+            shard._start, shard.rows = start, min(SHARD_ROWS, self.rows - start)
+            shard.sample = numbered(self.sample.frame.clear())
+        return shards

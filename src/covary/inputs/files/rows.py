@@ -1,0 +1,224 @@
+"""Sort the rows under a header into data, and all the rest."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from covary.errors import Option
+from covary.inputs.files.grid import ALIGNED_CELL, Grid, Row
+from covary.inputs.files.headings import names_by_numbers, words_over
+from covary.inputs.files.layout import Layout, is_rule
+from covary.inputs.files.numbers import rough_numbers
+from covary.inputs.files.table import Cells, LineError, Remark
+from covary.inputs.files.totals import LABEL, is_total_label, summary_rows
+from covary.inputs.files.vocabulary import MISSING, is_comment, kind_of, quoted
+
+_COLUMNS_SUMMED = 24
+_LABEL_COLUMNS = 4
+
+
+class Edges(NamedTuple):
+    """Where a block stands in its file."""
+
+    first: bool = True
+    last: bool = True
+    cut: bool = False  # Whether its last line has no line end.
+
+
+def data_rows(grid: Grid, layout: Layout, edges: Edges, codes: Sequence[str]) -> Cells:
+    """Return the rows that are data. Cells in `codes` are missing, whatever they look like."""
+    sieve = _Sieve(grid, layout, edges, codes)
+    sieve.drop_odd_rows()
+    sieve.drop_summaries()
+    frame = sieve.frame[:, : len(layout.names)]
+    frame.columns = list(layout.names)
+    lines = grid.lines
+    if not sieve.keep.all():
+        frame, lines = frame.filter(sieve.keep), lines[sieve.keep]
+    unbroken = len(lines) and lines[-1] - lines[0] == len(lines) - 1
+    numbering = range(lines[0], lines[-1] + 1) if unbroken else lines
+    return Cells(frame, numbering, grid.span, tuple(sieve.remarks.values()), sieve.ended)
+
+
+class _Sieve:
+    """Polars picks out the few rows that look odd, and plain Python judges each of them."""
+
+    def __init__(self, grid: Grid, layout: Layout, edges: Edges, codes: Sequence[str]) -> None:
+        self.grid, self.layout, self.edges, self.codes = grid, layout, edges, codes
+        self.width = len(layout.names)
+        absent = range(grid.frame.width, self.width)
+        self.frame = grid.frame.with_columns(pl.lit(None, pl.String).alias(str(k)) for k in absent)
+        self.keep = self._where(pl.any_horizontal(pl.all().is_not_null())).copy()
+        self.remarks: dict[str, Remark] = {}
+        self.ended = False
+        self.numeric = pl.col([str(place) for place in layout.numeric[:_COLUMNS_SUMMED]])
+
+    def _where(self, condition: pl.Expr) -> NDArray[np.bool_]:
+        return self.frame.select(condition.fill_null(value=False)).to_series().to_numpy()
+
+    def _remark(self, kind: str, index: int, label: str = "", rows: int = 1) -> None:
+        first = self.remarks.get(kind) or Remark(kind, 0, int(self.grid.lines[index]), label)
+        self.remarks[kind] = first._replace(rows=first.rows + rows)
+
+    def drop_odd_rows(self) -> None:
+        """Drop comments, notes, repeated headers and any later table. Refuse what is unclear."""
+        odd = self.keep & (self._looks_odd() | (self.grid.widths < self._full_width))
+        indexes = np.flatnonzero(odd)
+        regular = np.flatnonzero(self.keep & ~odd)
+        last_regular = regular[-1] if len(regular) else -1
+        rows = zip(indexes.tolist(), self.frame[indexes].iter_rows(), strict=True)
+        kinds = [(index, row, self._kind(index, row)) for index, row in rows]
+        last_data = max([last_regular, *(index for index, _, kind in kinds if kind == "data")])
+        for index, row, kind in kinds:
+            after_gap = index > 0 and not self.keep[index - 1]
+            closing = self.edges.last and index > last_data
+            if kind == "heading" and after_gap and not closing:
+                self._remark("table", index)
+                self.keep[index:], self.ended = False, True
+                return
+            if kind == "label":
+                prose = len(str(row[0]).split()) > 3 or re.search("[:©]", str(row[0]))
+                kind = "note" if closing and (after_gap or prose) else "data"
+            if kind not in ("data", "rule", "header", "note"):
+                kind = self._doubtful(index, row, kind, closing, after_gap)
+            self.keep[index] = kind in ("data", "short")
+            if kind not in ("data", "rule"):
+                self._remark(kind, index)
+
+    @property
+    def _full_width(self) -> int:
+        return min(self.width, self.layout.fields)
+
+    def _looks_odd(self) -> NDArray[np.bool_]:
+        signs = [pl.col("0").str.contains(r"^(?:#|//|% |```|[-=_+|:]{3})")]
+        signs += [pl.col(name).is_not_null() for name in self.frame.columns[self.width :]]
+        signs.append(pl.sum_horizontal(pl.all().is_not_null()) == min(1, self.width - 1))
+        if self.layout.numeric:
+            cell = self.numeric
+            signs.append(
+                cell.str.contains(r"^[^\d]{4}|^\pL|\pL{4}|^-{3}") & ~cell.str.contains(MISSING)
+            )
+        for row in self.layout.header:
+            cells = [pl.col(str(k)) == cell for k, cell in enumerate(row[: self.width][:4]) if cell]
+            signs += [pl.all_horizontal(cells)] if cells else []
+        odd = self._where(pl.any_horizontal(signs)).copy()
+        odd[1:] |= ~self.keep[:-1]
+        return odd
+
+    def _kind(self, index: int, row: Row) -> str:
+        numeric, width = self.layout.numeric, self.grid.widths[index]
+        filled = [cell for cell in row if cell]
+        if any(filled == [cell for cell in header if cell] for header in self.layout.header):
+            return "header"
+        if is_rule(row):
+            return "rule"
+        kinds = [kind_of(None if row[place] in self.codes else row[place]) for place in numeric]
+        short, long = width < self._full_width, any(row[self.width :])
+        if is_comment(row[0]) and (short or long or 0 in numeric or str(row[0])[1:2] in "# "):
+            return "note"
+        values = kinds.count("value")
+        words = set(words_over(row, numeric, doubtful=False)).difference(self.codes)
+        if len(filled) == 1 < self.width and kind_of(filled[0]) in ("word", "doubtful"):
+            return self._lone_cell(row, short or long)
+        covered = sum(kind in ("word", "doubtful") for kind in kinds)
+        enough = 1 if short or long else 2
+        if not values and len(words) >= enough and 2 * covered > min(width, len(numeric)):
+            return "heading"
+        if index and not self.keep[index - 1] and self._is_numeric_heading(index, row):
+            return "heading"
+        return "long" if long else "short" if short else "data"
+
+    def _lone_cell(self, row: Row, uneven: bool) -> str:
+        """Tell a note from a label whose numbers are all missing, or from a mistyped number."""
+        place, cell = next((place, cell) for place, cell in enumerate(row) if cell)
+        if place not in self.layout.numeric:
+            return "note" if uneven else "label"
+        mistyped = kind_of(cell) == "doubtful" and len(cell) < 8 and not uneven
+        return "data" if mistyped or cell in self.codes else "note"
+
+    def _is_numeric_heading(self, index: int, row: Row) -> bool:
+        below = self.frame[index + 1 : index + 4].rows() if kind_of(row[0]) != "value" else []
+        return bool(below) and names_by_numbers(row, below, self.layout.numeric)
+
+    def _doubtful(self, index: int, row: Row, kind: str, closing: bool, after_gap: bool) -> str:
+        """Judge a row of the wrong width, or of words alone."""
+        line, width = self.grid.lines[index], self.grid.widths[index]
+        aligned = self.layout.separator in ALIGNED_CELL
+        kinds = [kind_of(cell) for cell in row if cell]
+        wordy = kinds[0] != "value" and kinds.count("value") < len(self.layout.numeric)
+        out_of_place = bool(words_over(row, self.layout.numeric, doubtful=True))
+        if closing and (kind == "heading" or (wordy and (after_gap or out_of_place))):
+            return "note"
+        if kind == "heading":
+            words = words_over(row, self.layout.numeric, doubtful=False)[:3]
+            raise LineError(
+                line,
+                f"{', '.join(map(quoted, words))} stand where numbers should, like the header of "
+                "another table. Give each table its own file, or if these mean missing, say ",
+                Option("missing", [*self.codes, *words]),
+                ".",
+            )
+        if kind == "short" and self.edges.cut and index == len(self.keep) - 1:
+            raise LineError(
+                line,
+                f"the file stops after {width} of this row's {self._full_width} cells, so it is "
+                "probably cut short. Get the whole file, or remove that line.",
+            )
+        if kind == "short" and aligned and closing and width == 1 and self.width > 2:
+            return "note"
+        if kind == "short" and self.layout.header and not aligned:
+            return "short"
+        advice = (
+            "Mark each empty cell as NA, and quote text that has spaces."
+            if aligned
+            else "If its numbers have decimal commas or thousands commas, put them in quotes or "
+            "separate the cells with semicolons."
+            if self.layout.separator == ","
+            else "Put quotes around a cell that holds the separator."
+        )
+        raise LineError(
+            line, f"it has {width} cells, but the table has {self.width} columns. {advice}"
+        )
+
+    def drop_summaries(self) -> None:
+        """Drop totals, subtotals and rows of statistics."""
+        indexes = np.flatnonzero(self.keep)
+        if not self.layout.numeric or len(indexes) < 3:
+            return
+        frame = self.frame.filter(self.keep)
+        text = [place for place in range(self.width) if place not in self.layout.numeric]
+        labels, misplaced = _labels(frame, sorted({0, *text[:_LABEL_COLUMNS]}), self.layout.numeric)
+        last = self.edges.last or self.ended
+        if not (labels or self.edges.first or last):
+            return
+        apart = np.diff(indexes, prepend=-1) > 1
+        apart[misplaced] = True
+        numbers = rough_numbers(frame.select(self.numeric))
+        found = summary_rows(numbers, labels, apart, self.edges.first, last)
+        for row in sorted(found):
+            self.keep[indexes[row]] = False
+            self._remark("total", indexes[row], labels.get(row, ""))
+        for row in sorted(labels.keys() - found):
+            if is_total_label(labels[row]):
+                self._remark("kept", indexes[row], labels[row])
+
+
+def _labels(
+    frame: pl.DataFrame, places: Sequence[int], numeric: Sequence[int]
+) -> tuple[dict[int, str], list[int]]:
+    """Return the label of each row that may be a summary, and those with it among numbers."""
+    labels: dict[int, str] = {}
+    misplaced: list[int] = []
+    for place in places:
+        cells = frame.to_series(place)
+        rows = cells.str.contains(LABEL).arg_true()
+        if len(rows) <= 0.6 * len(cells):  # Or else it is just what the rows are about.
+            labels = dict(zip(rows, cells.gather(rows), strict=True)) | labels
+            misplaced += rows.to_list() if place in numeric else []
+        if 0 < cells.null_count() <= len(cells) / 3:
+            labels = dict.fromkeys(cells.is_null().arg_true(), "") | labels
+    return labels, misplaced

@@ -1,0 +1,136 @@
+"""Find the rows that sum up other rows."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from covary.inputs.column import Floats
+
+_TOTAL = (
+    r"(?:(?:grand|sub)[- ]?)?total(?:s|e|es)?|totaal|sum|summe|(?:ins)?gesamt|σ|合計|合计|итого"
+)
+_AVERAGE = r"average|avg|mean|median|overall|mittelwert|moyenne"
+_STATISTIC = (
+    r"min|max|minimum|maximum|range|count|n|sd|se|sem|std|st(?:d|andard)?\.? ?(?:dev|err)\w*"
+    r"|var|variance|cv|r|r2|r²|correl\w*|slope|intercept|all"
+)
+_ENDING = r"\.?(?: ?\(.*\)| général| general)? ?[:=*]?$"
+# A cell that may label a summary: it has one of the words, or is the name of a statistic.
+LABEL = rf"(?i)\b(?:{_TOTAL}|{_AVERAGE})\b|^all |^(?:{_STATISTIC}){_ENDING}"
+# The same, as bytes to look for in a large block before any of it is split.
+HINTS = ("otal", "OTAL", "otaal", "Sum", "SUM", "esamt", "Average", "AVERAGE", "Mean", "MEAN")
+
+_is_summary = re.compile(rf"(?i)(?:{_TOTAL}|{_AVERAGE}){_ENDING}").match
+_is_statistic = re.compile(rf"(?i)(?:{_STATISTIC}){_ENDING}").match
+_is_certain = re.compile(r"(?i)(?:grand|sub)[- ]?totals?\b").match
+_MANY = 5  # A sum of so many terms does not come out right by chance.
+
+
+def summary_rows(
+    numbers: Floats, labels: Mapping[int, str], apart: NDArray[np.bool_], first: bool, last: bool
+) -> set[int]:
+    """Return the rows that are totals, subtotals or statistics.
+
+    Arithmetic decides wherever it can, so that Total Wine and Max stay in the data.
+
+    Args:
+        numbers: The numeric cells of a block's rows, NaN where missing.
+        labels: For rows that may be summaries, the cell that says so: "" if it is left blank.
+        apart: Which rows are set apart, by a gap above or by a label where a number belongs.
+        first: Whether the block opens the table.
+        last: Whether it closes the table.
+    """
+    count = len(numbers)
+    found = {row for row, label in labels.items() if _is_certain(label)}
+    found |= _closing_rows(count, labels, apart) if last else set()
+    found |= {0} if first and _is_summary(labels.get(0, "")) else set()
+    suspects = sorted(row for row, label in labels.items() if not _is_statistic(label))
+    sums = _Sums(numbers, [*found, *suspects])
+    for before, row, after in zip([-1, *suspects], suspects, [*suspects[1:], count], strict=False):
+        slack = 2e-3 if labels[row] else 1e-9
+        parts = ((before + 1, row), (row + 1, after), (0, count))
+        if any(sums.confirm(row, *part, slack) for part in parts):
+            found.add(row)
+    # A real row with such a label is one of the terms of the total.
+    sums = _Sums(numbers, list(found))
+    rest = [
+        row for row in (*range(min(count, 1)), *range(max(0, count - 9), count)) if row not in found
+    ]
+    for row in {rest[0], rest[-1]} if rest else ():
+        if (last if row else first) and sums.confirm_end(row, first and last, labels.get(row)):
+            found.add(row)
+    # Rows with a label that has added up elsewhere, though their terms lie in another block.
+    if not (first and last) and 2 * len(found) > len(suspects) > 2:
+        found |= {suspects[0], suspects[-1]}
+    return found
+
+
+def is_total_label(label: str) -> bool:
+    """Say whether a label is just the word for a total or an average."""
+    return bool(_is_summary(label))
+
+
+def _closing_rows(count: int, labels: Mapping[int, str], apart: NDArray[np.bool_]) -> set[int]:
+    start = count
+    while _is_summary(label := labels.get(start - 1, "")) or _is_statistic(label):
+        start -= 1
+    clear = [row for row in range(start, count) if _is_summary(labels[row]) or apart[row]]
+    if len({labels[row] for row in range(start, count)}) < count - start and start < count - 9:
+        return set()  # A long run with one label is a category.
+    return set(range(clear[0], count)) if clear and clear[0] > 0 else set()
+
+
+class _Sums:
+    """Running sums of the rows, but for some that are set aside."""
+
+    def __init__(self, numbers: Floats, aside: list[int]) -> None:
+        self.numbers = numbers
+        self.terms = np.nan_to_num(np.clip(numbers, -1e300, 1e300))
+        self.terms[aside] = 0
+        self.sums = np.cumsum(self.terms, axis=0)
+        self.counts = np.cumsum(self.terms != 0, axis=0)
+
+    def _over(self, row: int, start: int, stop: int) -> tuple[Floats, Floats]:
+        sums, counts = self.sums[stop - 1], self.counts[stop - 1]
+        if start:
+            sums, counts = sums - self.sums[start - 1], counts - self.counts[start - 1]
+        if start <= row < stop:
+            sums, counts = sums - self.terms[row], counts - (self.terms[row] != 0)
+        return sums, counts
+
+    def _terms_matched(self, row: int, start: int, stop: int, slack: float) -> Floats:
+        """Return, for each column whose sum the row has, how many terms that sum has."""
+        sums, counts = self._over(row, start, stop)
+        matched: Floats = counts[(abs(self.numbers[row] - sums) < slack * abs(sums)) & (counts > 1)]
+        return matched
+
+    def confirm(self, row: int, start: int, stop: int, slack: float) -> bool:
+        """Say whether a row that looks like a total is the sum of these rows."""
+        if stop - start < 2:
+            return stop > start and slack > 1e-9 and self._repeats(row, start)
+        matched = self._terms_matched(row, start, stop, slack)
+        return 2 * len(matched) > np.isfinite(self.numbers[row]).sum() or any(matched >= _MANY)
+
+    def _repeats(self, row: int, other: int) -> bool:
+        filled = np.isfinite(self.numbers[row])
+        return bool(filled.any() and (self.numbers[row] == self.terms[other])[filled].all())
+
+    def confirm_end(self, row: int, whole: bool, label: str | None) -> bool:
+        """Say whether the first or last row, whatever its label, is the total of the others."""
+        count, filled = len(self.numbers), np.isfinite(self.numbers[row])
+        if not whole:  # The other terms are out of sight, but the row outweighs all that are here.
+            sums = abs(self.terms).sum(axis=0) - abs(self.terms[row])
+            outweighs = np.count_nonzero((abs(self.numbers[row]) > sums) & (sums > 0))
+            return count > 100 and outweighs >= (2 if label is None else 1)
+        if label is not None and self.confirm(row, 0, count, 2e-3 if label else 1e-9):
+            return True
+        matched = self._terms_matched(row, 0, count, 1e-11)
+        if np.count_nonzero(matched >= _MANY) >= max(2, filled.sum() / 3):
+            return True
+        if len(matched) < max(2, filled.sum()) or matched.min() < 3:
+            return False
+        # If y is a multiple of x, as in 1 2 3 6 and 2 4 6 12, two sums are one coincidence.
+        shares = self.terms[:, filled] / self.numbers[row, filled]
+        return bool(np.ptp(shares, axis=1).max() > 1e-9)
