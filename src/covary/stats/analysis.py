@@ -9,7 +9,7 @@ from covary.display.document import Detail, Document, Facts, Heading, Node, Para
 from covary.stats.correlation import Correlation, correlation_of
 from covary.stats.correlation.wording import summary
 from covary.stats.fitting import Fit, fit_of
-from covary.stats.groups import Groups, third_variable
+from covary.stats.groups import Groups
 from covary.stats.page_parts import apa_nodes, diagnostic_nodes
 from covary.stats.pair import Pair, PairOptions, open_pair
 from covary.stats.pair_result import PairResult
@@ -89,7 +89,8 @@ class Analysis(PairResult):
 
     def document(self) -> Document:
         """Describe the relation on one screen. A page adds the checks and the residuals."""
-        nodes: list[Node] = [Paragraph(self.sentence, "lead"), self.verdict.sketch]
+        plot = Detail(lambda: [self.chart()], instead=[self.verdict.sketch])
+        nodes: list[Node] = [Paragraph(self.sentence, "lead"), plot]
         nodes += [Facts(self._facts()), *(finding.advice for finding in self.findings)]
         if self.groups:
             nodes += self.groups.nodes() if self.groups_asked_for else [Detail(self.groups.nodes)]
@@ -143,6 +144,5 @@ def analyze(
     with pair.held():
         pearson, spearman = correlation_of(pair), correlation_of(pair, "spearman")
         line = None if "ordinal" in (pair.x.kind, pair.y.kind) else fit_of(pair)
-        third = third_variable(pair, by)
-        verdict = judge(pearson, spearman, line, third)
-    return Analysis(pair, line and pearson, spearman, line, third.groups, verdict, by is not None)
+        verdict = judge(pearson, spearman, line, by)
+    return Analysis(pair, line and pearson, spearman, line, verdict.groups, verdict, by is not None)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from covary.inputs.column import Column, Floats
+from covary.kernels.products import inner
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
@@ -20,6 +21,9 @@ SAMPLE_ROWS = 4_000
 FEW_VALUES, REPEATING = 12, 0.7
 # A floor or a ceiling that holds this share of the rows shapes the whole column.
 PILE_SHARE = 0.2
+# A column is lopsided if it reaches this many times as far to one side of its median as to the
+# other. An exponential one reaches 3.6 times as far.
+LOPSIDED = 3.0
 # A value this many spreads from the middle is no less wild for being nearer; its powers fit.
 _FARTHEST = 1e30
 
@@ -68,6 +72,13 @@ class Variable:
         """Whether there are only a few values, often repeated."""
         return len(self.levels) <= min(FEW_VALUES, REPEATING * len(self.values))
 
+    @property
+    def binary(self) -> bool:
+        """Whether there are two values, and each is repeated."""
+        return len(self.levels) == 2 and bool(
+            np.unique(self.values, return_counts=True)[1].min() > 1
+        )
+
     @cached_property
     def step(self) -> float:
         """The unit that the values were rounded to, or 0 if they show none."""
@@ -84,6 +95,12 @@ class Variable:
         ends = [self.values == end for end in self.levels[[0, -1]]]
         pile = max(ends, key=np.count_nonzero)
         return pile if not self.discrete and pile.sum() >= max(5, PILE_SHARE * len(pile)) else None
+
+    @cached_property
+    def lopsided(self) -> bool:
+        """Whether the values crowd at one end and trail far to the other."""
+        near, far = sorted(np.diff(np.quantile(self.values, [0.05, 0.5, 0.95])))
+        return bool(far >= LOPSIDED * near and not self.discrete)
 
     @cached_property
     def ranks(self) -> Floats:
@@ -107,6 +124,11 @@ class Cloud:
     def __len__(self) -> int:
         """Return the number of points."""
         return len(self.places)
+
+    @property
+    def lopsided(self) -> bool:
+        """Whether the points crowd into one corner, as sizes and sums of money do."""
+        return self.x.lopsided and self.y.lopsided
 
     @property
     def flat(self) -> bool:
@@ -137,5 +159,5 @@ def normal_scores(values: Floats) -> Floats:
 def correlation(a: Floats, b: Floats) -> float:
     """Return Pearson's r of measured values, or 0 if either is constant."""
     a, b = a - a.mean(), b - b.mean()
-    size = np.sqrt(a @ a) * np.sqrt(b @ b)
-    return float(a @ b / size) if size else 0.0
+    size = np.sqrt(inner(a, a)) * np.sqrt(inner(b, b))
+    return float(inner(a, b) / size) if size else 0.0

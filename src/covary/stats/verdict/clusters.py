@@ -1,12 +1,12 @@
 """Do the points fall into separate clumps, or round a ring?"""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from covary.inputs.column import Floats
-from covary.stats.distributions import f_pvalue
 from covary.stats.verdict.cloud import Cloud, Places, correlation
 from covary.stats.verdict.curve import knot_counts
 from covary.stats.verdict.trend import Regression, Trend
@@ -18,14 +18,21 @@ FEWEST_MEMBERS, LEAST_SHARE = 5, 0.1
 VALLEY_DEPTH = 1 / 3
 # A valley this many standard errors deep arises in under 1 of 200 even clouds.
 VALLEY_SCORE = 4.6
+# The chance that even points leave an empty stretch as wide as one that parts clumps.
+GAP_ALPHA = 0.01
 # Cutting an even spread in two explains 75% of its variance; clumps must beat that by this/√n.
 SPLIT_MARGIN = 0.6
-# A smooth curve that leaves this share of the clumps' residual variance is the better story.
-CURVE_ADVANTAGE = 0.85
-# Clumps that lie along the line that holds within them do it no harm.
-OFFSET_ALPHA = 0.01
+# One story beats another outright if it leaves under this share of its residual variance.
+CLEAR_ADVANTAGE = 0.7
+# Seen along x or y alone, clumps overlap more, so a shallower valley will do.
+SHALLOW_DEPTH = 0.7
+# Clumps with under this share of x's variance inside them are the set levels of an experiment.
+# They count only if, at this false-alarm rate, they stray from one line.
+SET_LEVELS, OFFSET_ALPHA = 0.03, 0.01
 # The radius of a filled disc varies by 35% of its mean, and that of a ring by less than this.
 RING_VARIATION = 0.25
+# Angles are bunched if Rayleigh's statistic passes this score (1 ring in 400) and this share of n.
+BUNCHED_SCORE, BUNCHED_SHARE = 8.0, 0.25
 
 _ANGLES = np.arange(12) * math.pi / 12
 _BINS, _WINDOWS = 61, (5, 9, 15)
@@ -68,11 +75,12 @@ def is_ring(cloud: Cloud) -> bool:
     if not _can_clump(cloud):
         return False
     u, v = _whitening(cloud.x.values, cloud.y.values) @ _centred(cloud.x.values, cloud.y.values)
-    radius, angles = np.hypot(u, v), np.sort(np.arctan2(v, u))
-    widest = np.diff(angles, append=angles[0] + 2 * math.pi).max() / (2 * math.pi)
-    hollow = radius.std() / radius.mean() < min(RING_VARIATION, 0.354 - 0.65 / math.sqrt(n))
-    # n even angles leave a gap above (ln n + 5)/n of the circle under 1 time in 100.
-    return bool(hollow and widest < max((math.log(n) + 5) / n, 0.05))
+    radius = np.hypot(u, v)
+    if radius.std() / radius.mean() >= min(RING_VARIATION, 0.354 - 0.65 / math.sqrt(n)):
+        return False
+    # Rayleigh's test: k clumps round the centre line up when their angles are multiplied by k.
+    waves = np.exp(1j * np.outer(np.arange(1, 9), np.arctan2(v, u))).mean(axis=1)
+    return bool(np.abs(waves).max() ** 2 < max(BUNCHED_SCORE / n, BUNCHED_SHARE))
 
 
 def find_clusters(cloud: Cloud) -> Clusters | None:
@@ -101,16 +109,33 @@ def _can_clump(cloud: Cloud) -> bool:
 
 
 def _tells_more(cloud: Cloud, clusters: Clusters) -> bool:
-    """Say whether a line in each clump beats one line, and no smooth curve does better."""
-    members = np.eye(clusters.total)[clusters.labels]
-    apart = Regression(np.hstack([members, members * clusters.x[:, None]]), cloud.y.values)
-    line, terms = Trend.through(cloud).fit, apart.size - 2
-    ratio = max(0, line.rss - apart.rss) / max(terms, 1) / apart.variance
-    if not f_pvalue(ratio, terms, apart.df) < OFFSET_ALPHA:
-        return False
-    level = Regression(np.column_stack([members, clusters.x]), cloud.y.values)
+    """Say whether the clumps describe the points better than a line or a smooth curve does."""
+    x, y, members = cloud.x.values, cloud.y.values, np.eye(clusters.total)[clusters.labels]
+    apart = Regression(np.hstack([members, members * clusters.x[:, None]]), y)
+    line = Trend.through(cloud).fit
     smooth = min(Trend.through(cloud, size).fit.variance for size in [2, *knot_counts(cloud)])
-    return smooth > CURVE_ADVANTAGE * level.variance or smooth > 1.5 * apart.variance
+    if apart.variance < CLEAR_ADVANTAGE * smooth:
+        return True
+    if smooth < CLEAR_ADVANTAGE * apart.variance:
+        return False
+    stray = apart.pvalue_against(line) < OFFSET_ALPHA
+    if stray and Regression(np.column_stack([members, clusters.x]), y).variance < smooth:
+        return True
+    # A curve can pass through any row of clumps. Then it takes gaps in both x and y.
+    order = np.argsort(members.T @ x / members.sum(axis=0))
+    neighbours = [(members[:, a] > 0, members[:, b] > 0) for a, b in pairwise(order)]
+    return (stray or clusters.x.var() > SET_LEVELS * x.var()) and all(
+        _dips(v[a | b], v[a].mean(), v[b].mean(), SHALLOW_DEPTH)
+        for v in (x, y)
+        for a, b in neighbours
+    )
+
+
+def _dips(values: Floats, low: float, high: float, depth: float, at: float | None = None) -> bool:
+    """Say whether the values thin out between two centres: midway, unless a place is given."""
+    places = np.array([low, (low + high) / 2 if at is None else at, high])
+    first, valley, last = (np.abs(values - places[:, None]) <= abs(high - low) / 6).sum(axis=1)
+    return bool(valley <= depth * min(first, last))
 
 
 def _centred(x: Floats, y: Floats) -> Floats:
@@ -132,7 +157,11 @@ def _best_cut(x: Floats, y: Floats, fewest: int, steps: tuple[float, float]) -> 
     views = np.sort(directions @ np.array([x, y]), axis=1)
     # Rounding leaves gaps of its own, so a valley must be wider than they are.
     narrowest = 1.5 * np.abs(directions) @ steps
-    found = _halving(views[:4], fewest, narrowest) or _deepest_valley(views, fewest, narrowest)
+    found = (
+        _halving(views[:4], fewest, narrowest)
+        or _deepest_valley(views, fewest, narrowest)
+        or _widest_gap(views[:4], fewest, narrowest)
+    )
     return found and Cut(*directions[found[0]].tolist(), found[1])
 
 
@@ -146,11 +175,21 @@ def _halving(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float]
     if shares[best, place] < 0.75 + SPLIT_MARGIN / math.sqrt(n):
         return None
     view, size = views[best], left[place]
-    centres = np.array([view[:size].mean(), view[size - 1 : size + 1].mean(), view[size:].mean()])
-    width = (centres[2] - centres[0]) / 3
-    low, valley, high = (np.abs(view - centres[:, None]) <= width / 2).sum(axis=1)
-    clear = valley <= VALLEY_DEPTH * min(low, high) and width > narrowest[best]
-    return (best, float(centres[1])) if clear else None
+    low, cut, high = view[:size].mean(), view[size - 1 : size + 1].mean(), view[size:].mean()
+    clear = (high - low) / 3 > narrowest[best] and _dips(view, low, high, VALLEY_DEPTH, cut)
+    return (best, float(cut)) if clear else None
+
+
+def _widest_gap(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float] | None:
+    """Find an empty stretch, which parts several clumps of only a few rows each."""
+    n = views.shape[1]
+    gaps = np.diff(views)[:, fewest - 1 : n - fewest]
+    shares = gaps / (np.ptp(views, axis=1, keepdims=True) + 1e-300)
+    best, place = divmod(int(shares.argmax()), gaps.shape[1])
+    share, gap = shares[best, place], gaps[best, place]
+    rare = gaps.shape[1] * (1 - share) ** (n - 2) < GAP_ALPHA
+    wide = share > _WINDOWS[0] / _BINS and gap > narrowest[best]
+    return (best, float(views[best, fewest - 1 + place] + gap / 2)) if rare and wide else None
 
 
 def _deepest_valley(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float] | None:

@@ -1,26 +1,38 @@
 """Does the trend bend?"""
 
 import math
+from itertools import combinations
 
 import numpy as np
 
 from covary.stats.distributions import f_pvalue
-from covary.stats.verdict.cloud import Cloud, Mask
+from covary.stats.verdict.cloud import Cloud, Mask, correlation, shares_below
+from covary.stats.verdict.spread import Spread
 from covary.stats.verdict.suspects import resistant_trend
-from covary.stats.verdict.trend import Regression, Trend
+from covary.stats.verdict.trend import Regression, Spline, Trend
 
 # For each number of knots: the fewest points to try it on, and its false-alarm rate.
 # One bend is the commonest departure, so it gets half of the budget.
-SPLINES = {3: (6, 0.01), 5: (12, 0.005), 8: (40, 0.003), 14: (70, 0.001), 24: (200, 0.001)}
+SPLINES = {3: (5, 0.01), 5: (12, 0.005), 8: (40, 0.003), 14: (70, 0.001), 24: (200, 0.001)}
+# Under uneven scatter a bend must also pass a weighted test, at this level.
+WEIGHTED_ALPHA = 0.005
 # A bend smaller than this many SDs of the scatter is hardly visible, and costs a line little.
 LEAST_BEND = 0.25
 # A fainter bend still counts where it outweighs the slope, lest r = 0 be read as no relation.
 FAINT_BEND = 0.15
+# Triples that turn one way must outnumber the others by this share of all, and by BALANCE_ROWS/n.
+# Noise about a line does that under 1 time in 300.
+LEAST_BALANCE, BALANCE_ROWS, FEWEST_TURNING = 0.55, 7.0, 6
+_TURNING_POINTS = 20
+# Residuals that correlate this well with those at the next x are misfit, not scatter.
+MISFIT = 0.4
 # Suspects this many SDs beyond the other x are too far off to be the end of their curve.
 REACH = 0.5
 # A curve that gives back less than this share of its range is still rising, or falling.
 # Less will do for a turn that stands three SDs clear of the scatter.
 LEAST_TURN, LEAST_CLEAR_TURN = 0.2, 0.08
+# Heights that correlate this well with their own sorted order only wobble on their way.
+IN_ORDER = 0.85
 
 
 def find_trend(cloud: Cloud) -> Trend:
@@ -29,6 +41,8 @@ def find_trend(cloud: Cloud) -> Trend:
     kept = line.fit.kept
     if size := _knots_needed(cloud, kept):
         return _resistant_curve(cloud, size)
+    if _turns_steadily(cloud) and (sizes := knot_counts(cloud)):
+        return resistant_trend(cloud, sizes[-1])
     # The line may have set aside the very points that show the bend.
     x = cloud.x.values
     margin = REACH * x[kept].std()
@@ -51,8 +65,45 @@ def is_monotonic(curve: Trend) -> bool:
     x = np.quantile(curve.cloud.x.values[curve.fit.kept], np.linspace(0.03, 0.97, 48))
     heights = curve.at(x)
     turn = min((np.maximum.accumulate(h) - h).max() for h in (heights, -heights))
-    share = LEAST_CLEAR_TURN if turn > 3 * curve.sd else LEAST_TURN
-    return bool(turn <= share * np.ptp(heights))
+    share = turn / (np.ptp(heights) or 1)
+    if share > LEAST_CLEAR_TURN and turn > 3 * curve.sd:
+        return False
+    return bool(share <= LEAST_TURN or abs(correlation(heights, np.sort(heights))) > IN_ORDER)
+
+
+def lags_behind(curve: Trend) -> bool:
+    """Say whether the residuals are the spline's own misfit: alike from one x to the next."""
+    order = np.argsort(curve.cloud.x.values, kind="stable")
+    misses = shares_below(curve.fit.residuals[order])
+    return not curve.cloud.x.discrete and correlation(misses[1:], misses[:-1]) > MISFIT
+
+
+def bends_when_weighted(curve: Trend, kept: Mask, spread: Spread) -> bool:
+    """Say whether a bend remains once each point counts by the scatter where it lies."""
+    x = curve.cloud.x.values
+    weights = 1 / spread.at(x)
+    line, bent = (
+        Regression(design * weights[:, None], curve.fit.y * weights, kept)
+        for design in (Spline(x[kept], 2).design(x), curve.fit.design)
+    )
+    return bent.pvalue_against(line) < WEIGHTED_ALPHA
+
+
+def _turns_steadily(cloud: Cloud) -> bool:
+    """Say whether nearly all triples of points turn the same way (Abrevaya and Jiang 2005).
+
+    This sees a curve whose end is so steep that least squares rests on a point or two.
+    """
+    x, firsts = np.unique(cloud.x.values, return_index=True)
+    if len(x) < FEWEST_TURNING:
+        return False
+    picked = np.linspace(0, len(x) - 1, min(len(x), _TURNING_POINTS)).round().astype(np.intp)
+    x, y = x[picked], cloud.y.values[firsts[picked]]
+    a, b, c = np.array(list(combinations(range(len(x)), 3))).T
+    before, after = (y[b] - y[a]) / (x[b] - x[a]), (y[c] - y[b]) / (x[c] - x[b])
+    real = np.abs(after - before) > 1e-6 * np.abs(before)
+    balance = np.mean(np.sign(after - before) * real)
+    return bool(abs(balance) >= min(1, max(LEAST_BALANCE, BALANCE_ROWS / len(x))))
 
 
 def _resistant_curve(cloud: Cloud, size: int) -> Trend:
@@ -72,8 +123,8 @@ def _knots_needed(cloud: Cloud, kept: Mask) -> int:
 
 
 def _information(fit: Regression) -> float:
-    """Return the corrected Akaike criterion."""
-    return fit.n * math.log(fit.rss) + 2 * fit.n * (fit.size + 1) / max(fit.df - 2, 0.5)
+    """Return Schwarz's criterion, with Hurvich and Tsai's correction for few points."""
+    return fit.n * (math.log(fit.rss) + math.log(fit.n) * fit.size / max(fit.df - 2, 0.5))
 
 
 def _bends(line: Trend, curve: Trend) -> bool:

@@ -4,13 +4,14 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from covary.errors import DataError
 from covary.inputs.column import Batch, Column
 from covary.stats.correlation import Correlation, correlation_of, critical_r
+from covary.stats.exact import square_root
 from covary.stats.fitting import Fit, comparison_of
 from covary.stats.pair import Pair
 from covary.stats.verdict.cloud import Ruler, sample_places
@@ -18,6 +19,7 @@ from covary.stats.verdict.curve import is_monotonic
 from covary.stats.verdict.logs import Logs, find_logs
 from covary.stats.verdict.part import pair_of
 from covary.stats.verdict.reading import Reading, rulers_of
+from covary.stats.verdict.trend import Trend
 
 Form = Literal["linear", "curved", "none"]
 
@@ -27,9 +29,18 @@ LEAST_R = 0.1
 # From this size on a correlation is moderate.
 MODERATE = 0.4
 # A family describes a curve if it takes up this share of what a line misses and a spline finds.
-ADEQUATE_SHARE = 0.7
+# A cubic or quartic must take up more, since one that falls short swings wildly.
+ADEQUATE_SHARE, SUPPLE_SHARE = 0.5, 0.8
 # Families are ranked on a sample above this many rows, since some are fitted by iteration.
 COMPARED_ROWS = 20_000
+
+
+class Explained(NamedTuple):
+    """R² in y itself: of a line, of the preferred family and of a smooth curve."""
+
+    line: float
+    family: float
+    smooth: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +82,13 @@ class Evidence:
 
     @cached_property
     def robust(self) -> Correlation:
-        """Pearson's r of all rows, with an interval that needs no even, normal scatter."""
-        return correlation_of(self.pair, errors="robust")
+        """Pearson's r of the bulk, with an interval that needs no even, normal scatter."""
+        return correlation_of((self.without_outliers or self.pearson).pair, errors="robust")
 
     @cached_property
     def logs(self) -> Logs | None:
         """The logarithms that would simplify the picture."""
-        return find_logs(self.pair, *self.rows.columns[:2])
+        return find_logs(self.pair, *self.bulk)
 
     @cached_property
     def monotonic(self) -> bool:
@@ -86,28 +97,40 @@ class Evidence:
 
     @cached_property
     def family(self) -> Fit | None:
-        """The curve that `compare` prefers for the bulk, if it does follow the bend."""
-        curve = self.reading.curve
-        if curve is None or self.ordinal or len(self.reading.cloud.y.levels) == 2:
+        """The curve that `compare` prefers for the bulk, if the points bend and it has one."""
+        if self.reading.curve is None or self.ordinal or self.reading.cloud.y.binary:
             return None
         sample = sample_places(len(self.bulk[0].values), COMPARED_ROWS)
-        x, y = (column.take(sample) for column in self.bulk)
         with suppress(DataError):
-            comparison = comparison_of(pair_of(x, y))
-            best, line = comparison[0], correlation_of(comparison.pair).estimate ** 2
-            if best.model == "line":
-                return None
-            # A fit on logs need not be near in y itself, so it is judged on its own scale.
-            if best.scale == "log":
-                return best if self.monotonic else None
-            if (best.r_squared or 0) - line >= ADEQUATE_SHARE * (curve.r_squared - line):
-                return best
+            best = comparison_of(pair_of(*(column.take(sample) for column in self.bulk)))[0]
+            return None if best.model == "line" else best
         return None
+
+    @cached_property
+    def explained(self) -> Explained:
+        """How much of the bulk's variation in y each description of a curve accounts for."""
+        curve = self.reading.curve
+        assert curve is not None
+        line, family = Trend.through(curve.cloud, 2, curve.fit.kept).r_squared, -math.inf
+        if best := self.family:
+            line, family = correlation_of(best.pair).estimate ** 2, best.r_squared or 0.0
+            if best.scale == "log":
+                sd = square_root(best.pair.sums().syy / best.n)
+                with np.errstate(over="ignore"):
+                    family = 1 - float(np.mean((best.residuals / sd) ** 2))
+        return Explained(line, family, max(line, curve.r_squared))
+
+    @property
+    def follows(self) -> bool:
+        """Whether the preferred family takes up enough of the bend to stand for it."""
+        line, family, smooth = self.explained
+        supple = self.family is not None and self.family.degree > 2
+        return family - line >= (SUPPLE_SHARE if supple else ADEQUATE_SHARE) * (smooth - line)
 
     @property
     def ranked(self) -> bool:
         """Whether Spearman's ρ is the coefficient to trust."""
-        return self.ordinal or self.monotonic or self.reading.shape is not None
+        return bool(self.ordinal or self.monotonic or self.reading.shape or self.reading.trailing)
 
     @cached_property
     def size(self) -> float:
@@ -133,7 +156,7 @@ class Evidence:
         if reading.sloped is not None:
             return reading.sloped
         tested = self.spearman if self.ranked else self.without_outliers
-        if reading.spread and tested is self.pearson:
+        if reading.spread and not self.ranked:
             # One far point can swamp the robust error of a relation that the ranks show plainly.
             return _rejects(self.robust) or (_rejects(tested) and _rejects(self.spearman))
         return _rejects(tested)

@@ -1,18 +1,23 @@
 """From an open pair to its verdict."""
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from covary.display.charts import Scatter
 from covary.display.document import Advice, Checks
+from covary.errors import DataError
 from covary.stats.correlation import Correlation
 from covary.stats.correlation.pearson import strength_of
 from covary.stats.fitting import Fit
-from covary.stats.groups import Groups, ThirdVariable
+from covary.stats.groups import Groups, ThirdVariable, third_variable
+from covary.stats.pair import Pair
 from covary.stats.verdict.assumptions import checks_of
 from covary.stats.verdict.cloud import Places
 from covary.stats.verdict.evidence import Evidence, Form
 from covary.stats.verdict.finding import Finding
+from covary.stats.verdict.outliers import NONE
 from covary.stats.verdict.picture import picture_of, thinned
 from covary.stats.verdict.reading import Reading, read
 from covary.stats.verdict.sentence import sentence_of
@@ -28,19 +33,21 @@ class Verdict(NamedTuple):
     ranked: bool  # Whether Spearman's ρ is the coefficient to trust.
     sentence: str
     findings: tuple[Finding, ...]
+    groups: Groups | None
     checks: Checks
     sketch: Scatter  # The plot, with a bounded sample of the points.
     outliers: Places  # Among the complete rows.
 
 
-def judge(
-    pearson: Correlation, spearman: Correlation, line: Fit | None, third: ThirdVariable
-) -> Verdict:
-    """Read the rows of a pair, whose coefficients and third variable are known."""
-    pair, groups = pearson.pair, third.groups
-    rows = pair.rows()
+def judge(pearson: Correlation, spearman: Correlation, line: Fit | None, by: Any) -> Verdict:
+    """Read the rows of a pair whose coefficients are known, within the groups of `by` too."""
+    pair = pearson.pair
+    rows, third = pair.rows(), third_variable(pair, by)
     reading = read(*rows.columns[:2])
     findings, reversed_by = [], None
+    if third.text and third.groups and _owed_to(rows.positions_of(reading.outliers), third.groups):
+        third = ThirdVariable(None if by is None else third.groups)
+    groups = third.groups
     if groups and third.text and third.call:
         findings, reversed_by = [Finding("reversal", Advice(third.text, third.call))], groups.by
         reading = _beside_groups(reading, groups)
@@ -53,6 +60,7 @@ def judge(
         evidence.ranked,
         sentence_of(evidence, reversed_by),
         tuple(findings),
+        groups,
         checks_of(evidence, findings),
         thinned(picture_of(evidence, line, groups)),
         reading.outliers,
@@ -60,9 +68,22 @@ def judge(
 
 
 def _beside_groups(reading: Reading, groups: Groups) -> Reading:
-    """Drop what the groups account for: all but outliers, and a curve that fits better."""
+    """Drop what the groups account for: all but outliers, and a curve that they cannot mimic."""
     if (curve := reading.curve) and groups.measured:
         left = Fraction(float(groups.sums.spread.total().scatter[0])) ** 2
-        if left / groups.pair.sums().syy > 1 - curve.r_squared:
+        if reading.cloud.x.lopsided or left / groups.pair.sums().syy > 1 - curve.r_squared:
             return Reading(reading.cloud, reading.outliers, curve)
-    return Reading(reading.cloud) if curve else Reading(reading.cloud, reading.outliers)
+    return Reading(reading.cloud, NONE if curve else reading.outliers, sloped=True)
+
+
+def _owed_to(outliers: Places, groups: Groups) -> bool:
+    """Say whether the groups change the story only while these rows are in."""
+    source, names, selection = groups.pair.source, groups.pair.names, groups.pair.selection
+    if not len(outliers) or selection.changes:
+        return False
+    excluded = tuple(np.union1d(selection.exclude, outliers).astype(np.intp).tolist())
+    try:
+        rest = Pair(source, names[:2], selection._replace(exclude=excluded))
+        return third_variable(rest, groups.by).text is None
+    except DataError:
+        return True

@@ -1,5 +1,6 @@
 """Would logarithms make the picture simple?"""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,14 @@ from covary.inputs.column import Column
 from covary.inputs.selection import logs_of
 from covary.stats.correlation import correlation_of
 from covary.stats.pair import Pair
-from covary.stats.verdict.cloud import correlation, sample_places
+from covary.stats.verdict.cloud import LOPSIDED, correlation, sample_places
 from covary.stats.verdict.part import pair_of
 from covary.stats.verdict.reading import read
 
 # Over a narrower range of values than this factor, a logarithm is nearly a straight line.
 LEAST_RANGE = 3.0
-# A column is lopsided if its upper reach from the median is this many times its lower one.
-LOPSIDED = 3.0
+# Logs suit a column that reaches at least this many times as far above its median as below.
+LEAST_LEAN = 1.3
 # Choosing among three scales takes fewer rows than finding a flaw does.
 _TRIAL_ROWS = 1_000
 
@@ -37,10 +38,13 @@ def find_logs(pair: Pair, x: Column, y: Column) -> Logs | None:
     able = [_spans_magnitudes(column) for column in (x, y)]
     sample = sample_places(len(x.values), _TRIAL_ROWS)
     columns = [x.take(sample), y.take(sample)]
-    lopsided = tuple(k for k in (0, 1) if able[k] and _is_lopsided(columns[k]))
+    if any(column.values.min() == column.values.max() for column in columns):
+        return None
+    leans = [_lean(column) if able[k] else 0 for k, column in enumerate(columns)]
+    lopsided = tuple(k for k in (0, 1) if leans[k] >= LOPSIDED)
     merits = {}
     for which, places in _PLACES.items():
-        if all(able[k] for k in places) and all(np.ptp(c.floats()) for c in columns):
+        if all(able[k] for k in places) and max(leans[k] for k in places) >= LEAST_LEAN:
             reading = read(*logs_of(columns, places))
             if reading.straight_and_even or places == lopsided:
                 r = correlation(reading.cloud.x.values, reading.cloud.y.values)
@@ -59,6 +63,7 @@ def _spans_magnitudes(column: Column) -> bool:
     return 0 < low < high / LEAST_RANGE
 
 
-def _is_lopsided(column: Column) -> bool:
-    low, middle, high = np.quantile(column.floats(), [0.05, 0.5, 0.95])
-    return bool(high - middle >= LOPSIDED * (middle - low))
+def _lean(column: Column) -> float:
+    """Return how many times as far a column reaches above its median as below."""
+    low, middle, high = np.quantile(column.floats(), [0.05, 0.5, 0.95]).tolist()
+    return (high - middle) / (middle - low) if middle > low else math.inf if high > low else 0

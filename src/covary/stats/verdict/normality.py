@@ -7,13 +7,17 @@ import numpy as np
 from scipy import special
 
 from covary.inputs.column import Floats
-from covary.stats.verdict.cloud import correlation
+from covary.stats.verdict.cloud import Variable, correlation
 
 # Below this many points the test has next to no power.
 FEWEST_ROWS = 12
 ALPHA = 0.005
 # Milder shapes, such as Student's t on 10 df, leave r's test and interval about right.
 LEAST_SKEW, LEAST_KURTOSIS = 0.9, 2.0
+# A few values are never normal. They matter only when most rows sit at one end.
+LEAST_DISCRETE_SKEW = 1.5
+# With this share of y at its floor or ceiling, the rows are of two kinds, whatever the moments.
+LEAST_PILE = 1 / 3
 
 
 class Shape(NamedTuple):
@@ -28,14 +32,20 @@ class Shape(NamedTuple):
         return abs(self.skew) >= LEAST_SKEW and self.kurtosis < 4 * self.skew**2
 
 
-def find_shape(residuals: Floats, alpha: float = ALPHA) -> Shape | None:
-    """Return the shape of the residuals, if it is far from normal."""
+def find_shape(
+    residuals: Floats, alpha: float = ALPHA, *, of: Variable | None = None
+) -> Shape | None:
+    """Return the shape of the residuals (`of` this y), if it is far from normal."""
     if len(residuals) < FEWEST_ROWS or not residuals.std():
         return None
     z = (residuals - residuals.mean()) / residuals.std()
     squares = z * z
     shape = Shape(float(squares @ z) / len(z), float(squares @ squares) / len(z) - 3)
     large = abs(shape.skew) >= LEAST_SKEW or shape.kurtosis >= LEAST_KURTOSIS
+    if of and of.discrete:
+        large = abs(shape.skew) >= LEAST_DISCRETE_SKEW
+    elif of and of.pile is not None:
+        large |= bool(of.pile.mean() >= LEAST_PILE)
     return shape if large and shapiro_francia(z) < alpha else None
 
 

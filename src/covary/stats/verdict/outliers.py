@@ -3,8 +3,9 @@
 import numpy as np
 
 from covary.inputs.column import Floats
+from covary.kernels.products import inner
 from covary.stats.distributions import critical_t
-from covary.stats.verdict.cloud import Places, correlation
+from covary.stats.verdict.cloud import SAMPLE_ROWS, Places, Variable, correlation
 from covary.stats.verdict.normality import find_shape
 from covary.stats.verdict.spread import Spread
 from covary.stats.verdict.suspects import BULK, distance_limit
@@ -17,34 +18,65 @@ NONE = np.empty(0, dtype=np.intp)
 LEAST_GAP = 3.5
 _TAIL_ROWS = 20
 # They are also this many times as far out as the next row; more, if the scatter is
-# long-tailed or uneven even without them.
-LEAST_FACTOR, LEAST_ROUGH_FACTOR = 1.25, 2.5
+# uneven, or long-tailed even without them. The top two of a lognormal sample seldom differ more.
+LEAST_FACTOR, LEAST_ROUGH_FACTOR, LEAST_TAIL_FACTOR = 1.25, 2.5, 4.0
 # Within this many SDs a row is worth naming only if it moves r this much.
 PLAIN_DISTANCE, LEAST_SHIFT = 5.0, 0.03
-# A row decides the result if its x is this many SDs from the others, at this false-alarm
-# rate, and it moves r by about one word of strength.
-REMOTE, REMOTE_ALPHA, DECISIVE_SHIFT = 6.0, 0.001, 0.25
+# Rows decide the result if their x is remote, and they move r by about one word of strength.
+# Remote is this many SDs from the others, at this false-alarm rate, beyond a gap of so many SDs.
+REMOTE, REMOTE_ALPHA, REMOTE_GAP, SHIFT = 6.0, 0.001, 2.0, 0.25
+# Several rows together may lie nearer, if they move r twice as much.
+APART, APART_GAP, GREAT_SHIFT = 3.3, 1.2, 0.5
+# A code stands out only against this many real values.
+FEWEST_UNCODED = 10
+# More rows than these are a cluster or a tail.
+MOST_REMOTE_SHARE, MOST_REMOTE = 0.2, 12
 
 
-def find_decisive(x: Floats, y: Floats) -> Places:
-    """Return the row, if there is one, whose remote x alone makes or breaks the correlation."""
-    row = int(np.abs(x - x.mean()).argmax())
-    other_x = np.delete(x, row)
-    limit = max(REMOTE, critical_t(REMOTE_ALPHA / len(x), len(x) - 2))
-    if abs(x[row] - other_x.mean()) <= limit * other_x.std(ddof=1):
-        return NONE
-    rows = np.array([row])
-    return rows if not np.ptp(other_x) or _shift(x, y, rows) >= DECISIVE_SHIFT else NONE
+def find_coded(values: Floats) -> Places:
+    """Return the rows that repeat one extreme value far from all others, as a code does."""
+    for end in (values.min(), values.max()):
+        if 1 < np.count_nonzero(coded := values == end) < len(values) - FEWEST_UNCODED:
+            others = values[~coded]
+            far = np.abs(others - end).min() > REMOTE * others.std()
+            if far and not Variable(others[:SAMPLE_ROWS]).discrete:
+                return np.flatnonzero(coded)
+    return NONE
+
+
+def find_decisive(x: Floats, y: Floats, sample: Places) -> Places:
+    """Return the few rows, if any, whose remote x alone makes or breaks the correlation."""
+    n = len(x)
+    most = min(max(1, int(MOST_REMOTE_SHARE * n)), MOST_REMOTE)
+    away = np.abs(x - np.median(x[sample]))
+    order = np.argpartition(-away, most)
+    farthest = order[: most + 1][np.argsort(-away[order[: most + 1]], kind="stable")]
+    limit = max(REMOTE, critical_t(REMOTE_ALPHA / n, n - 2))
+    # The others' sum of squares, about the median: it cannot cancel as that about the mean can.
+    others = away[order[most + 1 :]]
+    squares = inner(others, others) + (away[farthest[::-1]] ** 2).cumsum()[::-1]
+    for count in range(most, 0, -1):
+        sd = np.sqrt(squares[count] / (n - count - 1))
+        nearest, beside = away[farthest[[count - 1, count]]]
+        if nearest > APART * sd and nearest - beside > APART_GAP * sd:
+            rows = farthest[:count]
+            if not sd:
+                return rows if count == 1 else NONE
+            remote = nearest > limit * sd and nearest - beside > REMOTE_GAP * sd
+            if (remote or count > 1) and _shift(x, y, rows) >= (SHIFT if remote else GREAT_SHIFT):
+                return rows
+    return NONE
 
 
 def find_outliers(
     x: Floats, y: Floats, trend: Trend, spread: Spread | None, *, rough: bool = False
 ) -> Places:
     """Return the rows beyond a clear gap in their distances from the trend, farthest first."""
-    residuals = y - trend.at(x)
-    misses = residuals / (spread.at(x) if spread else trend.sd)
+    misses = (y - trend.at(x)) / (spread.at(x) if spread else trend.sd)
     limit = distance_limit(len(x), trend.fit.df)
     sizes = np.abs(misses)
+    if trend.cloud.y.discrete:
+        limit = max(limit, PLAIN_DISTANCE)
     if not (count := int(np.count_nonzero(sizes > limit))):
         return NONE
     count = min(count + _TAIL_ROWS + 1, len(x))
@@ -54,7 +86,9 @@ def find_outliers(
     rows, distances = rows[order], distances[order]
     for size in _gaps(distances, limit, most=int((1 - BULK) * len(x))):
         group, factor = rows[:size], distances[size - 1] / max(distances[size], 1e-300)
-        if factor < LEAST_ROUGH_FACTOR and (rough or spread or _in_long_tail(misses, group, trend)):
+        if factor < LEAST_ROUGH_FACTOR and (rough or spread):
+            continue
+        if factor < LEAST_TAIL_FACTOR and _in_long_tail(misses, group, trend):
             continue
         if distances[0] < PLAIN_DISTANCE and _shift(x, y, group) < LEAST_SHIFT:
             continue

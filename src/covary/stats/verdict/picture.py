@@ -32,13 +32,13 @@ def picture_of(evidence: Evidence, line: Fit | None, groups: Groups | None) -> S
         scatter = scatter._replace(groups=grouped.groups) if groups.n == len(scatter.x) else grouped
     if line is None or reading.ring:
         return scatter
-    if reading.curve and not evidence.family and len(reading.cloud.y.levels) > 2:
+    if reading.curve and not evidence.follows and not reading.cloud.y.binary:
         known = reading.cloud.x.values[reading.curve.fit.kept]
         (across, up), x = evidence.rulers, np.linspace(known.min(), known.max(), _CURVE_POINTS)
         x = x if across.spread > 0 else x[::-1]
         curve = Curve(across.restore(x), up.restore(reading.curve.at(x)), name="Smooth curve")
         return scatter._replace(curve=curve)
-    fit = evidence.family or line
+    fit = evidence.family if evidence.family and evidence.follows else line
     scale = " on logs" if fit.scale == "log" else ""
     caption = [fit.equation, f"R² = {numbers.coefficient(fit.r_squared)}{scale}"]
     return scatter._replace(

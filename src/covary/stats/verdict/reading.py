@@ -8,12 +8,12 @@ from covary.inputs.column import Column, Floats
 from covary.stats.verdict import outliers
 from covary.stats.verdict.cloud import Cloud, Places, Ruler, Variable, sample_places
 from covary.stats.verdict.clusters import Clusters, find_clusters, is_ring
-from covary.stats.verdict.curve import find_trend, is_monotonic
+from covary.stats.verdict.curve import bends_when_weighted, find_trend, is_monotonic, lags_behind
 from covary.stats.verdict.normality import Shape, find_shape
-from covary.stats.verdict.serial import Drift, find_drift, form_beneath, is_clock
+from covary.stats.verdict.serial import Drift, find_drift, form_beneath, is_clock, remembers
 from covary.stats.verdict.spread import Spread, find_spread
 from covary.stats.verdict.suspects import resistant_trend
-from covary.stats.verdict.trend import LEAST_SCATTER, Trend
+from covary.stats.verdict.trend import Trend
 
 # With fewer pairs than this, any pattern could be chance.
 FEWEST_ROWS = 5
@@ -38,6 +38,11 @@ class Reading:
         """Whether a line describes the points well, any outliers and drift aside."""
         return not (self.curve or self.ring or self.clusters or self.spread or self.shape)
 
+    @property
+    def trailing(self) -> bool:
+        """Whether both columns trail off and no even band results: far points are the rule."""
+        return self.cloud.lopsided and bool(self.spread or self.shape)
+
 
 def rulers_of(x: Column, y: Column) -> tuple[Ruler, Ruler]:
     """Return the scales on which two columns are read."""
@@ -54,14 +59,18 @@ def read(x: Column, y: Column) -> Reading:
         return Reading(cloud)
     if x.kind == "ordinal" or y.kind == "ordinal":
         return _read_order(cloud)
-    decisive = outliers.find_decisive(xs, ys)
-    rest = Cloud.of(xs, ys, np.setdiff1d(cloud.places, decisive)) if len(decisive) else cloud
-    if rest.flat:
-        return Reading(rest, decisive)
-    reading = _read_measurements(xs, ys, rest, timed=is_clock(xs, dates=x.kind == "date"))
-    if len(decisive) and not reading.curve and decisive[0] not in reading.outliers:
-        return replace(reading, outliers=np.append(decisive, reading.outliers))
-    return reading
+    coded = np.union1d(outliers.find_coded(xs), outliers.find_coded(ys))
+    decisive = outliers.NONE if len(coded) else outliers.find_decisive(xs, ys, cloud.places)
+    if len(cloud.y.levels) == 2 and not cloud.y.binary and not len(decisive):
+        decisive = outliers.find_decisive(ys, xs, cloud.places)
+    aside = np.union1d(coded, decisive)
+    rest = Cloud.of(xs, ys, np.setdiff1d(cloud.places, aside)) if len(aside) else cloud
+    if rest.flat or len(rest) < FEWEST_ROWS - 1:
+        return Reading(rest, aside)
+    reading = _read_measurements(xs, ys, rest, dates=x.kind == "date")
+    # A remote x is at home on a curve, or among values that trail off.
+    aside = coded if reading.curve or reading.trailing else aside
+    return replace(reading, outliers=np.union1d(aside, reading.outliers))
 
 
 def _read_order(cloud: Cloud) -> Reading:
@@ -72,21 +81,16 @@ def _read_order(cloud: Cloud) -> Reading:
     return Reading(cloud, curve=trend if trend.curved and not is_monotonic(trend) else None)
 
 
-def _read_measurements(x: Floats, y: Floats, cloud: Cloud, *, timed: bool) -> Reading:
-    if (
-        len(cloud.y.levels) == 2
-        and cloud.y.discrete
-        and min(np.unique_counts(cloud.y.values)[1]) > 1
-    ):
+def _read_measurements(x: Floats, y: Floats, cloud: Cloud, *, dates: bool) -> Reading:
+    if cloud.y.binary:
         return _read_order(cloud)
     if is_ring(cloud):
         return Reading(cloud, ring=True)
-    clusters, drift = find_clusters(cloud), find_drift(cloud, timed=timed)
-    if clusters and drift:
-        # Clumps stored one after another look like a drift, and a drift leaves clumps.
-        within = Cloud(Variable(clusters.x), Variable(clusters.y), cloud.places)
-        if timed or (drift.wanders and (len(cloud) < 50 or find_drift(within, timed=False))):
-            clusters = None
+    clusters = find_clusters(cloud)
+    drift = find_drift(cloud, timed=is_clock(x, dates=dates), dates=dates)
+    # Clumps stored one after another look like a drift, and a drift leaves clumps.
+    if clusters and drift and drift.wanders and remembers(clusters.x, clusters.y):
+        clusters = None
     if clusters:
         return Reading(cloud, clusters=clusters)
     if drift and drift.wanders:
@@ -103,12 +107,22 @@ def _read_series(x: Floats, y: Floats, cloud: Cloud, drift: Drift) -> Reading:
 
 def _read_scatter(x: Floats, y: Floats, cloud: Cloud) -> Reading:
     trend = find_trend(cloud)
-    exact = trend.fit.variance < (10 * LEAST_SCATTER) ** 2
-    spread = None if exact else find_spread(trend)
-    apart = outliers.find_outliers(x, y, trend, spread, rough=cloud.y.pile is not None)
-    if trend.curved:
-        return Reading(cloud, apart, trend, spread=spread)
-    if spread or exact or cloud.y.discrete:
-        return Reading(cloud, apart, spread=spread)
+    reading = _read_about(x, y, trend)
+    # Uneven scatter can pass its widest points off as suspects, and a bend appear without them.
+    kept = ~np.isin(cloud.places, reading.outliers)
+    if trend.curved and reading.spread and not bends_when_weighted(trend, kept, reading.spread):
+        reading = _read_about(x, y, resistant_trend(cloud))
+    return replace(reading, outliers=outliers.NONE) if reading.trailing else reading
+
+
+def _read_about(x: Floats, y: Floats, trend: Trend) -> Reading:
+    cloud, curve = trend.cloud, trend if trend.curved else None
+    if trend.exact or (curve and lags_behind(curve)):
+        return Reading(cloud, outliers.find_outliers(x, y, trend, None, rough=True), curve)
+    spread, piled = find_spread(trend), cloud.y.pile is not None
+    apart = outliers.find_outliers(x, y, trend, spread, rough=piled)
+    if curve or (spread and not piled):
+        return Reading(cloud, apart, curve, spread=spread)
     kept = ~np.isin(cloud.places, apart)
-    return Reading(cloud, apart, shape=find_shape(trend.refitted(kept).fit.residuals[kept]))
+    shape = find_shape(trend.refitted(kept).fit.residuals[kept], of=cloud.y)
+    return Reading(cloud, apart, spread=None if shape else spread, shape=shape)

@@ -34,8 +34,14 @@ def sentence_of(evidence: Evidence, reversed_by: str | None = None) -> str:
         return f"The correlation of {both} comes from {rows} alone, so trust no coefficient."
     if evidence.form == "none":
         return _no_relation(evidence, both)
-    shape = "curved" if reading.curve else "rank" if evidence.ordinal else "linear"
-    return f"{both} have {_a(evidence.size)} {shape} relation{_trust(evidence)}."
+    shape = (
+        " curved"
+        if reading.curve
+        else ""
+        if evidence.ranked or reading.cloud.y.binary
+        else " linear"
+    )
+    return f"{both} have {_a(evidence.size)}{shape} relation{_trust(evidence)}."
 
 
 def _trust(evidence: Evidence) -> str:
@@ -46,6 +52,8 @@ def _trust(evidence: Evidence) -> str:
         return "; trust Spearman's ρ, not r"
     if reading.drift:
         return ", but the rows are not independent, so trust r only as a description"
+    if reading.trailing:
+        return "; both are heavily skewed, so trust Spearman's ρ"
     if reading.shape:
         return "; the scatter is far from normal, so trust Spearman's ρ"
     if count := len(reading.outliers):
@@ -57,6 +65,8 @@ def _trust(evidence: Evidence) -> str:
         return "; trust Pearson's r, but with its robust interval"
     if not evidence.pearson.coefficient.unexplained:
         return ": every point lies exactly on the line, so trust Pearson's r"
+    if reading.cloud.x.binary or reading.cloud.y.binary:
+        return "; trust Pearson's r, which here measures the difference between two groups"
     if n < FEWEST_CHECKED:
         return f"; trust Pearson's r with care, as {n} pairs are too few to check it"
     return "; nothing in the plot speaks against Pearson's r"
@@ -73,11 +83,11 @@ def _no_relation(evidence: Evidence, both: str) -> str:
     assert trusted is not None
     if len(reading.outliers):
         them = "outlier" if len(reading.outliers) == 1 else "outliers"
+        rest = "" if evidence.ranked else " of the rest"
         return (
             f"Apart from the {them}, {both} show no clear relation; "
-            f"trust {trusted.title} {'' if evidence.ranked else 'without '}"
-            f"({coefficient(trusted.estimate)})."
-        ).replace("without (", f"without the {them} (")
+            f"trust {trusted.title}{rest} ({coefficient(trusted.estimate)})."
+        )
     if evidence.significant and abs(evidence.size) < LEAST_R:
         return f"{both} have only a trivial relation, by {trusted.title}, and no sign of a curve."
     # While the interval reaches a moderate size, no evidence is not evidence of none.

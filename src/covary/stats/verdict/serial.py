@@ -7,7 +7,6 @@ import numpy as np
 
 from covary.inputs.column import Floats
 from covary.stats.correlation.critical import critical_r
-from covary.stats.distributions import f_pvalue
 from covary.stats.verdict.cloud import Cloud, correlation, normal_scores
 from covary.stats.verdict.curve import knot_counts
 from covary.stats.verdict.trend import Regression, Spline, Trend
@@ -21,8 +20,14 @@ LEAST_MEMORY = 0.3
 # Successive changes correlate at 0 in a walk, at -½ in noise about a level (as in a sorted
 # file) and near 1 along a smooth curve without noise.
 NOISY_CHANGES, SMOOTH_CHANGES = -0.35, 0.7
-# A relation that keeps this share of its r in the changes is not owed to the order.
-KEPT_SHARE = 0.5
+# A relation that keeps this share of its r in the changes, or this r, is not owed to the order.
+KEPT_SHARE, KEPT_R = 0.5, 0.2
+# Independent walks are worth 5 to 10 rows at any length. So few leave any r in doubt.
+FEW_WORTH = 15
+# A spline leaves a walk more than this share of a line's residual variance, and a formula less.
+EXACT_SHARE = 0.005
+# A column that steps back no more often than this, and by a long way, is sorted within groups.
+MOST_RESETS = 0.2
 # Steps of a clock differ by less than this share: months do, by a tenth.
 EVEN_STEPS = 0.15
 # False-alarm rates of a slope and of a bend, once the memory is taken out.
@@ -33,6 +38,7 @@ class Drift(NamedTuple):
     """Memory from row to row."""
 
     lag: float  # The correlation of each residual with the one before.
+    worth: int  # How many independent rows would tell as much.
     timed: bool  # Whether x is the clock itself.
     wanders: bool  # Whether the drift makes bends, clumps and funnels of its own.
 
@@ -46,34 +52,66 @@ def is_clock(x: Floats, *, dates: bool) -> bool:
     return dates or bool(np.mean(np.abs(steps - usual) <= EVEN_STEPS * usual) >= 0.8)
 
 
-def find_drift(cloud: Cloud, *, timed: bool) -> Drift | None:
-    """Return the drift, if there is one that matters."""
+def find_drift(cloud: Cloud, *, timed: bool = False, dates: bool = False) -> Drift | None:
+    """Return the drift, if there is one that matters. `timed` says that x is a clock."""
     x, y, n = cloud.x.values, cloud.y.values, len(cloud)
-    if n < FEWEST_ROWS or (not timed and (_sorted(x) or _sorted(y))):
+    if n < FEWEST_ROWS or Trend.through(cloud).exact:
         return None
-    line = Trend.through(cloud)
-    lag = _lag(normal_scores(line.fit.residuals))
-    memory = lag * _lag(normal_scores(x))
+    if _runs_one_way(x):
+        return _along(cloud, timed=timed, dates=dates)
+    if _runs_one_way(y):
+        return _along(Cloud(cloud.y, cloud.x, cloud.places), timed=False, dates=False)
+    if _is_sort_key(x) or _is_sort_key(y):
+        return None
+    residuals = Trend.through(cloud).fit.residuals
+    memory = (lag := _lag(residuals)) * _lag(x)
     if lag < LEAST_SCORE / math.sqrt(n) or memory < LEAST_MEMORY:
         return None
     # A bend, met in order, also leaves runs of like residuals. A curve takes those away.
-    size = max([2, *(size for size in knot_counts(cloud) if size <= n / (6 if timed else 10))])
-    misses = Trend.through(cloud, size).fit.residuals
-    expected = -size / n if timed else 0
-    if _lag(normal_scores(misses)) < expected + (LEAST_SCORE if timed else 1) / math.sqrt(n):
+    if _lag(_flexible(cloud, n / 10).residuals) < 1 / math.sqrt(n):
         return None
-    roughness = [_lag(normal_scores(np.diff(values))) for values in (line.fit.residuals, x)]
-    if timed:
-        smooth = _lag(normal_scores(np.diff(misses))) > SMOOTH_CHANGES and misses.std() < 0.05
-        return None if smooth else Drift(lag, timed, wanders=True)
-    wanders = np.mean(roughness) > NOISY_CHANGES
+    wanders = (_lag(np.diff(residuals)) + _lag(np.diff(x))) / 2 > NOISY_CHANGES
+    worth = _worth(n, memory)
     r = correlation(cloud.x.ranks, cloud.y.ranks)
-    of_changes = correlation(normal_scores(np.diff(x)), normal_scores(np.diff(y)))
-    worth = max(3, round(n * (1 - memory) / (1 + memory)))
-    lost = of_changes * np.sign(r) < KEPT_SHARE * abs(r) and abs(r) > critical_r(n)
-    if lost or (wanders and abs(r) < critical_r(worth) and abs(of_changes) < KEPT_SHARE):
-        return Drift(lag, timed, bool(wanders))
-    return None
+    steps = np.diff(x), np.diff(y) * math.copysign(1, r)
+    of_changes = max(correlation(*steps), correlation(*map(normal_scores, steps)))
+    lost = of_changes < min(KEPT_SHARE * abs(r), max(KEPT_R, critical_r(n)))
+    if wanders and (worth <= FEW_WORTH or lost or abs(r) < critical_r(worth)):
+        return Drift(lag, worth, timed=False, wanders=True)
+    faked = lost and abs(r) > critical_r(n) and of_changes < critical_r(n)
+    return Drift(lag, worth, timed=False, wanders=False) if faked else None
+
+
+def remembers(x: Floats, y: Floats) -> bool:
+    """Say whether rows resemble their neighbours even after their clump's mean is taken off."""
+    return min(_lag(x), _lag(y)) >= LEAST_MEMORY
+
+
+def _worth(n: int, memory: float) -> int:
+    """Return how many independent rows would tell as much (Bartlett 1935)."""
+    return max(3, round(n * (1 - memory) / (1 + memory)))
+
+
+def _along(cloud: Cloud, *, timed: bool, dates: bool) -> Drift | None:
+    """Judge rows that come in order of x, where only noise that no curve follows can drift."""
+    n, residuals = len(cloud), Trend.through(cloud).fit.residuals
+    if (lag := _lag(residuals)) < max(LEAST_SCORE / math.sqrt(n), LEAST_MEMORY):
+        return None
+    curve = _flexible(cloud, max(5, n / 6))
+    # Each knot takes about 1/n from the lag-1 correlation of independent residuals.
+    if _lag(curve.residuals) < (LEAST_SCORE if timed else 2 * LEAST_SCORE) / math.sqrt(n) - (
+        curve.size / n
+    ):
+        return None
+    slopes = np.diff(cloud.y.values) / np.diff(cloud.x.values)
+    exact = _lag(slopes) > SMOOTH_CHANGES or curve.rss < EXACT_SHARE * (residuals @ residuals)
+    if exact and (not dates or curve.variance < 1e-6):
+        return None
+    return Drift(lag, _worth(n, lag), timed, wanders=True)
+
+
+def _flexible(cloud: Cloud, most_knots: float) -> Regression:
+    return Trend.through(cloud, max([2, *(k for k in knot_counts(cloud) if k <= most_knots)])).fit
 
 
 def form_beneath(cloud: Cloud, drift: Drift) -> str:
@@ -83,27 +121,31 @@ def form_beneath(cloud: Cloud, drift: Drift) -> str:
     x = cloud.x.values
     designs = [np.ones((len(x), 1))]
     designs += [Spline(x, size).design(x) for size in (2, 3) if size <= len(cloud.x.levels)]
+    if not drift.timed:  # A trend in time that both share is no relation between them.
+        designs = [np.column_stack([design, cloud.places / len(x)]) for design in designs]
     level, line, *curve = (
         Regression(d[1:] - carried * d[:-1], cloud.y.values[1:] - carried * cloud.y.values[:-1])
         for d in designs
     )
-    if curve and _improves(line, curve[0], BEND_ALPHA):
+    if curve and curve[0].pvalue_against(line) < BEND_ALPHA:
         return "curved"
-    return "linear" if _improves(level, line, SLOPE_ALPHA) else "none"
+    return "linear" if line.pvalue_against(level) < SLOPE_ALPHA else "none"
 
 
-def _improves(simple: Regression, fuller: Regression, alpha: float) -> bool:
-    return f_pvalue(max(0, simple.rss - fuller.rss) / fuller.variance, 1, fuller.df) < alpha
-
-
-def _sorted(values: Floats) -> bool:
-    """Say whether a column was the sort key, perhaps within groups. Its changes mean nothing."""
+def _runs_one_way(values: Floats) -> bool:
     steps = np.diff(values)
-    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(min(rises, falls) == 0)
+    return bool((steps > 0).all() or (steps < 0).all())
 
 
-def _lag(scores: Floats) -> float:
-    """Return the lag-1 correlation, as 1 less half of Durbin and Watson's statistic."""
+def _is_sort_key(values: Floats) -> bool:
+    """Say whether a column is sorted, or sorted within groups: many small steps, few resets."""
+    steps = np.diff(values)
+    back, on = sorted((-steps[steps < 0], steps[steps > 0]), key=len)
+    return len(back) == 0 or (len(back) <= MOST_RESETS * len(on) and back.sum() > on.sum() / 3)
+
+
+def _lag(values: Floats) -> float:
+    """Return the lag-1 correlation of the normal scores, as 1 - (Durbin and Watson's d)/2."""
+    scores = normal_scores(values)
     steps, total = np.diff(scores), scores.var() * len(scores)
-    return float(1 - steps @ steps / total / 2) if total else 0.0
+    return float(1 - steps @ steps / total / 2) if total > 1e-9 else 0.0

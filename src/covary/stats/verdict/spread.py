@@ -9,12 +9,15 @@ from scipy import special
 from covary.inputs.column import Floats
 from covary.stats.correlation.critical import critical_r
 from covary.stats.verdict.cloud import correlation
+from covary.stats.verdict.normality import find_shape
 from covary.stats.verdict.trend import Regression, Trend
 
 # Below this many points a funnel cannot be told from chance.
 FEWEST_ROWS = 12
 # False-alarm rates for a funnel, and for the rarer bow tie or bulge.
 FUNNEL_ALPHA, BOW_TIE_ALPHA = 0.01, 0.002
+# Skewed noise tilts the line and the sizes of its residuals together, so those rates are cut.
+SKEWED_CAUTION = 10
 # Below this ratio of SDs the usual intervals stay near their level. Rounding alone
 # makes a discrete y look uneven, so it must show more.
 LEAST_RATIO, LEAST_DISCRETE_RATIO = 1.6, 2.0
@@ -44,10 +47,14 @@ def find_spread(trend: Trend) -> Spread | None:
     sizes = np.abs(fit.residuals) / np.sqrt(shrinkage) / trend.sd
     capped, along = sizes.clip(max=CAP), cloud.x.ranks - 0.5
     least = LEAST_DISCRETE_RATIO if cloud.y.discrete else LEAST_RATIO
-    for place, alpha in ((along, FUNNEL_ALPHA), (np.abs(along), BOW_TIE_ALPHA)):
+    shape = find_shape(fit.residuals[fit.kept])
+    caution = SKEWED_CAUTION if shape and shape.skewed else 1
+    patterns = [(along, FUNNEL_ALPHA), (np.abs(along), BOW_TIE_ALPHA)]
+    for place, rate in sorted(patterns, key=lambda pattern: -abs(correlation(pattern[0], capped))):
+        alpha = rate / caution
         if (
             _related(place, capped, alpha)
-            and _related(place[fit.kept], capped[fit.kept], 0.05)
+            and _related(place[fit.kept], capped[fit.kept], 2 * alpha)
             and _ratio(place, capped) >= least
         ):
             return _modelled(trend, sizes, funnel=place is along)

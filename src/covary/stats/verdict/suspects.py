@@ -20,21 +20,23 @@ _TRIMMING_ROUNDS = 3
 def resistant_trend(cloud: Cloud, size: int = 2) -> Trend:
     """Return the trend with so many knots that leaves out the suspects.
 
-    It grows from two starts, since outliers that mask each other can capture either one:
-    the points nearest the trend, and those with the most central x.
+    It grows from several starts, since outliers that mask each other can capture any one:
+    the points nearest the trend, those with the most central x and, for a line, central y.
     """
     whole = Trend.through(cloud, size)
     count = max(int(np.ceil(BULK * len(cloud))), 2 * size)
     if count >= len(cloud):
         return whole
-    x = cloud.x.values
+    x, y = cloud.x.values, cloud.y.values
     central = Trend.through(cloud, size, _least(np.abs(x - np.median(x)), count))
     nearest = whole
     for _ in range(_TRIMMING_ROUNDS):
         nearest = nearest.refitted(_least(np.abs(nearest.fit.residuals), count))
+    starts = [nearest, central]
     if not whole.curved:
-        central = central.refitted(_least(np.abs(central.fit.residuals), count))
-    grown = [Trend.through(cloud, size, _readmit(start)) for start in (nearest, central)]
+        level = whole.refitted(_least(np.abs(y - np.median(y)), count))
+        starts[1:] = [s.refitted(_least(np.abs(s.fit.residuals), count)) for s in (central, level)]
+    grown = [Trend.through(cloud, size, _readmit(start)) for start in starts]
     return min(grown, key=lambda trend: trend.cost)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from covary.inputs.column import Floats
+from covary.stats.distributions import f_pvalue
 from covary.stats.verdict.cloud import Cloud, Mask
 
 # Scatter below this share of y's spread is the rounding of the arithmetic.
@@ -80,6 +81,11 @@ class Regression:
         """The variance of each row's fitted value, over that of the noise."""
         return self.leverage_of(self.design)
 
+    def pvalue_against(self, simpler: "Regression") -> float:
+        """Return the p-value of the F-test that this fit is no better than one nested in it."""
+        terms = max(self.size - simpler.size, 1)
+        return f_pvalue(max(0, simpler.rss - self.rss) / terms / self.variance, terms, self.df)
+
     def leverage_of(self, design: Floats) -> Floats:
         """Return the leverage of other rows."""
         basis = design @ self.root
@@ -114,6 +120,11 @@ class Trend:
     def curved(self) -> bool:
         """Whether this is more than a line."""
         return self.spline.size > 2
+
+    @property
+    def exact(self) -> bool:
+        """Whether the kept points lie on the trend, but for rounding."""
+        return self.fit.variance < (10 * LEAST_SCATTER) ** 2
 
     @property
     def sd(self) -> float:

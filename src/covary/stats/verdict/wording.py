@@ -12,7 +12,7 @@ from covary.stats.fitting import fit_of
 from covary.stats.fitting.comparison import fit_options
 from covary.stats.pair import Pair
 from covary.stats.pair_result import exclude_option, name_rows, next_call
-from covary.stats.verdict.boundary import condition_for
+from covary.stats.verdict.conditions import condition_for, shared_code
 from covary.stats.verdict.evidence import Evidence
 from covary.stats.verdict.finding import Finding
 
@@ -34,25 +34,25 @@ def _curved(evidence: Evidence) -> Finding | None:
         return Finding("curved", Advice(text, _one_side(evidence)))
     if reading.curve is None:
         return None
-    if evidence.ordinal or len(reading.cloud.y.levels) == 2:
+    if evidence.ordinal or reading.cloud.y.binary:
         text = f"{pair.y.name} changes direction along {pair.x.name}, which ranks miss."
         return Finding("curved", Advice(text, _one_side(evidence)))
-    best, line = evidence.family, evidence.without_outliers
-    straight = coefficient(line and line.estimate**2)
+    best, explained = evidence.family, evidence.explained
+    share = explained.family if evidence.follows else explained.smooth
+    text = f"The trend bends (R² {coefficient(share)}, a line's {coefficient(explained.line)})"
+    text += " and the scatter is uneven" if reading.spread else ""
     options = _excluding(evidence)
-    if best:
-        scale = " on logs" if best.scale == "log" else ""
-        fits = f"the {best.family.noun} fits best (R² {coefficient(best.r_squared)}{scale}"
+    call = next_call(pair, "compare", *options)
+    if best and evidence.follows:
+        text += f": the {best.family.noun} fits best"
         call = next_call(pair, "fit", *options, *fit_options(best))
+    elif best:
+        text += f": the {best.family.noun} fits best, though not well"
     else:
-        smooth = coefficient(reading.curve.r_squared)
-        fits = f"no simple family follows it (a smooth curve has R² {smooth}"
-        call = next_call(pair, "compare", *options)
-    text = f"The trend bends{' and the scatter is uneven' * bool(reading.spread)}: {fits}"
-    text += f", a line {straight})"
+        text += ": no simple family fits"
     if evidence.monotonic:
         text += f", and Spearman's ρ is {coefficient(evidence.spearman.estimate)}"
-        if (logs := evidence.logs) and (reading.spread or not best or not logs.cures):
+        if (reading.spread or reading.cloud.x.lopsided or not evidence.follows) and evidence.logs:
             return Finding("curved", _log_advice(evidence, text))
     return Finding("curved", Advice(f"{text}.", call))
 
@@ -75,7 +75,11 @@ def _outliers(evidence: Evidence) -> Finding | None:
     slope = _change(fit_of(pair).slope, fit_of(rest.pair).slope, _three_digits)
     text = ["Outlier" + ("" if one else "s") + " at ", rows]
     text.append(f": without {them} r {r} and the slope {slope}.")
-    if options := _excluding(evidence):
+    if code := shared_code(evidence):
+        name, value, condition = code
+        text[2:] = [f", all with {name} = {value}, perhaps a code for missing{text[2]}"]
+        call = next_call(pair, "analyze", Option("where", condition))
+    elif options := _excluding(evidence):
         call = next_call(pair, "analyze", *options)
     else:
         call = next_call(pair, "fit", Option("model", "robust"))
@@ -86,34 +90,30 @@ def _unequal_spread(evidence: Evidence) -> Finding | None:
     pair, spread = evidence.pair, evidence.reading.spread
     if spread is None or evidence.reading.curve:
         return None
-    x = pair.x.name
     first, middle, last = spread.sd[[len(spread.sd) * k // 10 for k in (1, 5, 9)]]
     if spread.funnel:
-        rising = (last > first) == (evidence.rulers[0].spread > 0)
-        where = f"at {'high' if rising else 'low'} {x}"
+        where = "at high" if (last > first) == (evidence.rulers[0].spread > 0) else "at low"
     else:
-        where = f"{'in the middle' if middle > first else 'at the ends'} of {x}"
+        where = "in the middle of" if middle > first else "at the ends of"
     times = numbers.number(spread.ratio, 2) if spread.ratio < 20 else "over 20"
-    text = f"The scatter is {times} times as wide {where}; {_robust_interval(evidence)}"
-    if evidence.logs:
-        return Finding("unequal_spread", _log_advice(evidence, text))
-    return Finding("unequal_spread", Advice(f"{text}.", _robust_call(pair)))
+    text = f"The scatter is {times} times as wide {where} {pair.x.name}"
+    return Finding("unequal_spread", _robust_advice(evidence, text, "fit"))
 
 
 def _non_normal(evidence: Evidence) -> Finding | None:
-    pair, shape = evidence.pair, evidence.reading.shape
+    cloud, shape = evidence.reading.cloud, evidence.reading.shape
     if shape is None:
         return None
-    if shape.skewed:
+    if (pile := cloud.y.pile) is not None:
+        y = evidence.rows.columns[1]
+        value = y.label(y.values[cloud.places[pile.argmax()]])
+        text = f"{y.name} is {value} in {pile.mean():.0%} of the rows, far from normal"
+    elif shape.skewed:
         skew = shape.skew if evidence.rulers[1].spread > 0 else -shape.skew
         text = f"The scatter has a long {'upper' if skew > 0 else 'lower'} tail (skew {skew:.1f})"
     else:
         text = f"The scatter has heavy tails (excess kurtosis {shape.kurtosis:.1f})"
-    text += f"; {_robust_interval(evidence)}"
-    if evidence.logs:
-        return Finding("non_normal", _log_advice(evidence, text))
-    call = next_call(pair, "correlate", Option("errors", "robust"))
-    return Finding("non_normal", Advice(f"{text}.", call))
+    return Finding("non_normal", _robust_advice(evidence, text, "correlate"))
 
 
 def _clusters(evidence: Evidence) -> Finding | None:
@@ -141,11 +141,9 @@ def _serial(evidence: Evidence) -> Finding | None:
             )
             call = next_call(pair, "analyze", Option("changes", True))
             return Finding("serial", Advice(text, call))
-    n = len(evidence.reading.cloud)
-    worth = max(2, round(n * (1 - drift.lag) / (1 + drift.lag)))
     text = (
         f"{pair.y.name} drifts from row to row {memory}, so the rows are worth about "
-        f"{numbers.number(worth, 2)} independent ones, and p and the intervals are too small."
+        f"{drift.worth:,} independent ones: p and the intervals claim far too much."
     )
     return Finding("serial", Advice(text, next_call(pair, "compare")))
 
@@ -154,17 +152,24 @@ def _log_advice(evidence: Evidence, text: str) -> Advice:
     pair, logs = evidence.pair, evidence.logs
     assert logs is not None
     named = {"x": pair.x.name, "y": pair.y.name, "both": "both"}[logs.which]
-    result = "give an even, straight band" if logs.cures else "undo the skew"
-    text += f". Logs of {named} {result} (r = {coefficient(logs.r)})."
-    return Advice(text, next_call(pair, "analyze", Option("log", logs.which)))
+    result = "give an even band" if logs.cures else "undo the skew"
+    text += f"; logs of {named} {result} (r = {coefficient(logs.r)})."
+    return Advice(
+        text, next_call(pair, "analyze", *_excluding(evidence), Option("log", logs.which))
+    )
 
 
-def _robust_interval(evidence: Evidence) -> str:
-    return f"r's robust 95% CI is {numbers.interval(evidence.robust.interval, coefficient)}"
-
-
-def _robust_call(pair: Pair) -> Call:
-    return next_call(pair, "fit", Option("errors", "robust"))
+def _robust_advice(evidence: Evidence, text: str, function: str) -> Advice:
+    """Quote the robust interval, and point to logs if they help or else to robust errors."""
+    if evidence.reading.trailing:
+        text = "Both columns are so skewed that a few large values decide r"
+    aside = " without the outliers" if len(evidence.reading.outliers) else ""
+    interval = numbers.interval(evidence.robust.interval, coefficient)
+    text += f": r's robust 95% CI{aside} is {interval}"
+    if evidence.logs:
+        return _log_advice(evidence, text)
+    options = (*_excluding(evidence), Option("errors", "robust"))
+    return Advice(f"{text}.", next_call(evidence.pair, function, *options))
 
 
 def _excluding(evidence: Evidence) -> list[Option]:

@@ -1,9 +1,10 @@
-"""Write a `where` condition that picks out one side of a scatter plot."""
+"""Write the `where` conditions of next steps."""
 
 import numpy as np
 
 from covary.display import numbers
 from covary.inputs.column import Floats, date_text
+from covary.stats.pair import Pair
 from covary.stats.verdict.cloud import Mask
 from covary.stats.verdict.evidence import Evidence
 
@@ -19,7 +20,7 @@ def condition_for(evidence: Evidence, side: Mask) -> str | None:
     if pair.selection.changes or not FEWEST_ROWS <= side.sum() <= len(side) - FEWEST_ROWS:
         return None
     columns = [column.take(reading.cloud.places) for column in evidence.rows.columns[:2]]
-    names = ['"' + name.replace('"', '""') + '"' for name in pair.names[:2]]
+    names = map(_quoted, pair.names[:2])
     logged = [pair.selection.log in (role, "both") for role in "xy"]
     terms = [f"ln({name})" if log else name for name, log in zip(names, logged, strict=True)]
     condition = None
@@ -38,9 +39,32 @@ def condition_for(evidence: Evidence, side: Mask) -> str | None:
         slope = numbers.number(-cut.a / cut.b * float(up.spread / across.spread))
         if limit := _limit(columns[1].floats() - float(slope) * columns[0].floats(), side):
             condition = f"{terms[1]} - {slope} * {terms[0]} < {limit}".replace(" - -", " + ")
-    if condition and pair.selection.where:
-        return f"({pair.selection.where}) AND {condition}"
-    return condition
+    return condition and _also(pair, condition)
+
+
+def shared_code(evidence: Evidence) -> tuple[str, str, str] | None:
+    """Return the column, the value and the SQL that avoids it, if the outliers all have it.
+
+    Measurements seldom agree on an extreme value, and a code such as -999 always does.
+    """
+    pair, places = evidence.pair, evidence.reading.outliers
+    if len(places) < 2 or pair.selection.log or pair.selection.changes:
+        return None
+    for name, column, rest in zip(pair.names, evidence.rows.columns, evidence.bulk, strict=False):
+        value = column.values[places[0]]
+        extreme = not rest.values.min() <= value <= rest.values.max()
+        if column.kind == "number" and extreme and (column.values[places] == value).all():
+            code = column.label(value)
+            return name, code, _also(pair, f"{_quoted(name)} <> {code}")
+    return None
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _also(pair: Pair, condition: str) -> str:
+    return f"({pair.selection.where}) AND {condition}" if pair.selection.where else condition
 
 
 def _limit(values: Floats, side: Mask) -> str | None:
