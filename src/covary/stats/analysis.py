@@ -110,6 +110,8 @@ class Analysis(PairResult):
         nodes: list[Node] = [Heading("Assumptions"), self.verdict.checks]
         nodes += diagnostic_nodes(self.fit) if self.fit else []
         trusted = self.pearson if self.pearson and not self.verdict.ranked else self.spearman
+        if self.groups and self.groups.within and any(f.kind == "reversal" for f in self.findings):
+            trusted = self.groups.within
         return nodes + apa_nodes(trusted)
 
 

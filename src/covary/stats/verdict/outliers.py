@@ -17,6 +17,7 @@ NONE = np.empty(0, dtype=np.intp)
 # An exponential tail leaves such a gap 1 time in 30, and a normal one almost never.
 LEAST_GAP = 3.5
 _TAIL_ROWS = 20
+_BLOCK_ROWS = 8_192  # So that the working arrays stay in the cache.
 # They are also this many times as far out as the next row; more, if the scatter is
 # uneven, or long-tailed even without them. The top two of a lognormal sample seldom differ more.
 LEAST_FACTOR, LEAST_ROUGH_FACTOR, LEAST_TAIL_FACTOR = 1.25, 2.5, 4.0
@@ -24,8 +25,8 @@ LEAST_FACTOR, LEAST_ROUGH_FACTOR, LEAST_TAIL_FACTOR = 1.25, 2.5, 4.0
 PLAIN_DISTANCE, LEAST_SHIFT = 5.0, 0.03
 # Rows decide the result if their x is remote, and they move r by about one word of strength.
 # Remote is this many SDs from the others, at this false-alarm rate, beyond a gap of so many SDs.
-REMOTE, REMOTE_ALPHA, REMOTE_GAP, SHIFT = 6.0, 0.001, 2.0, 0.25
-# Several rows together may lie nearer, if they move r twice as much.
+REMOTE, REMOTE_ALPHA, REMOTE_GAP, SHIFT = 6.0, 0.001, 2.0, 0.35
+# Several rows together may lie nearer, if they move r more still.
 APART, APART_GAP, GREAT_SHIFT = 3.3, 1.2, 0.5
 # A code stands out only against this many real values.
 FEWEST_UNCODED = 10
@@ -72,7 +73,12 @@ def find_outliers(
     x: Floats, y: Floats, trend: Trend, spread: Spread | None, *, rough: bool = False
 ) -> Places:
     """Return the rows beyond a clear gap in their distances from the trend, farthest first."""
-    misses = (y - trend.at(x)) / (spread.at(x) if spread else trend.sd)
+    misses = np.empty(len(x))
+    for start in range(0, len(x), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        misses[block] = (y[block] - trend.at(x[block])) / (
+            spread.at(x[block]) if spread else trend.sd
+        )
     limit = distance_limit(len(x), trend.fit.df)
     sizes = np.abs(misses)
     if trend.cloud.y.discrete:

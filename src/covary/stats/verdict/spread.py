@@ -35,7 +35,10 @@ class Spread(NamedTuple):
 
     def at(self, x: Floats) -> Floats:
         """Return the SD at other values of x."""
-        return np.interp(x, self.x, self.sd)
+        # The SD is smooth in the normal score of x, so a few dozen places along that will do.
+        shares = special.ndtr(np.linspace(-4, 4, 33))
+        places = np.unique((shares * len(self.x)).astype(np.intp))
+        return np.interp(x, self.x[places], self.sd[places])
 
 
 def find_spread(trend: Trend) -> Spread | None:
