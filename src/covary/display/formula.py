@@ -179,19 +179,17 @@ class Formula(NamedTuple):
     def as_text(self, width: int = 80) -> str:
         """Return the lines as text, breaking any that are too long at their spaces."""
         margin = max(_columns(left.text()) for left, _ in self.lines)
+        margin = margin if margin <= width // 2 else 0  # Lining up would leave no room.
         wrapper = textwrap.TextWrapper(
-            max(width - margin - 1, 20),
-            subsequent_indent="    ",
+            width,
+            subsequent_indent=" " * (margin + 5),
             break_long_words=False,
             break_on_hyphens=False,
         )
-        lines = []
-        for left, right in self.lines:
-            lead = " " * (margin - _columns(left.text())) + left.text()
-            for piece in wrapper.wrap(right.text()):
-                lines.append(f"{lead} {piece}")
-                lead = " " * margin
-        return "\n".join(lines)
+        return "\n".join(
+            wrapper.fill(f"{' ' * (margin - _columns(left.text()))}{left.text()} {right.text()}")
+            for left, right in self.lines
+        )
 
     def as_mathml(self) -> str:
         """Return a `math` element, which is safe to put in a page as it is."""
