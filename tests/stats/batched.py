@@ -17,7 +17,7 @@ class Batched(Memory):
     def load(self, names):
         raise AssertionError(f"{names} were loaded whole")
 
-    def summarise(self, names, work):
+    def summarise(self, names, work, **_):
         self.passes += 1
         work, start = pickle.loads(pickle.dumps(work)), 0
         for frame in self.frames:

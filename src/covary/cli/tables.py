@@ -1,14 +1,19 @@
 """The commands on groups of rows and on many columns."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 import covary
 from covary.cli.basics import Method
-from covary.cli.data_options import PairData
+from covary.cli.data_options import File, PairData, Reading
 from covary.cli.grouping import with_option_sets
 from covary.cli.output import Output
+from covary.errors import OptionError
+
+if TYPE_CHECKING:
+    from covary.inputs.source import Source
 
 
 @with_option_sets
@@ -23,5 +28,36 @@ def groups(
     output.deliver(covary.groups(**data.arguments(), by=by, method=method))
 
 
-def matrix() -> None:
-    """Every pair of columns."""
+@with_option_sets
+def matrix(
+    *,
+    file: File = None,
+    columns: Annotated[
+        list[str] | None, Option(metavar="NAMES", help="Use only these columns: a,b,c.")
+    ] = None,
+    target: Annotated[
+        str | None, Option(metavar="COLUMN", help="Rank the other columns against this one.")
+    ] = None,
+    method: Method = "pearson",
+    adjust: Annotated[
+        Literal["holm", "bh", "none"],
+        Option(help="Allow for the number of tests: Holm or Benjamini-Hochberg."),
+    ] = "holm",
+    reading: Reading,
+    output: Output,
+) -> None:
+    """The correlation of every pair of columns, or of each column with a target."""
+    if file is None:
+        raise OptionError("Give the FILE whose columns are to be correlated.")
+    source = reading.open(file)
+    names = columns and [
+        name for text in columns for name in ([text] if text in source.names else text.split(","))
+    ]
+    output.deliver(
+        covary.matrix(source, columns=names or None, target=target, method=method, adjust=adjust)
+    )
+
+
+def overview(source: "Source", output: Output) -> None:
+    """Show the strongest pairs of a table, and the command to look at one."""
+    output.deliver(replace(covary.matrix(source), mapped=False))

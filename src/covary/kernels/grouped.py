@@ -6,7 +6,7 @@ from covary.kernels.compiler import Loop, inlined
 from covary.kernels.double_double import Value
 from covary.kernels.drivers import FEW_ROWS, Numbers, one_type
 from covary.kernels.lanes import Floats
-from covary.kernels.moments import Codes, Moments, first_rows
+from covary.kernels.moments import SAFE_SQUARES, Codes, Moments, first_rows
 from covary.kernels.threads import in_threads
 
 # A group's eight cells fill one cache line: two centres, the count, then the five terms.
@@ -15,8 +15,6 @@ _LEAST_BLOCK_ROWS = 1 << 16
 _BLOCK_ROWS_A_GROUP = 128  # Fewer, and merging the blocks would cost more than summing them.
 _PIECE_ROWS = 1 << 16
 _NUMPY_SECONDS_PER_ROW = 25e-9
-_MOST_LOST = 1e3  # A group whose sums cancel by more than this is summed again.
-_SAFE_SQUARES = (1e-200, 1e200)
 
 
 def group_moments(codes: Codes, count: int, x: Numbers, y: Numbers) -> Moments:
@@ -35,12 +33,7 @@ def group_moments(codes: Codes, count: int, x: Numbers, y: Numbers) -> Moments:
         (_fill_compiled if compiled else _fill_in_numpy)(table, *rows)
         return _centred(table, *rows)
 
-    parts = in_threads(summarise, range(0, len(x), size))
-    whole = Moments.joined(*parts)
-    filled = whole.n.nonzero()[0]
-    if len(parts) == 1 or not len(filled):
-        return parts[0]
-    return whole.take(filled).combined(filled % count, count)
+    return Moments.merged(*in_threads(summarise, range(0, len(x), size)))
 
 
 @inlined
@@ -86,20 +79,12 @@ def _complete(codes: Codes, x: Numbers, y: Numbers, wanted: Value) -> tuple[Code
 
 def _centred(table: Floats, codes: Codes, x: Numbers, y: Numbers) -> Moments:
     """Turn sums into moments. Where that would lose digits, take them from the rows instead."""
-    x_centre, y_centre, n, u, v, uu, uv, vv = table.T.copy()
-    x_offset, y_offset = u / n, v / n
-    sxx, sxy, syy = uu - u * x_offset, uv - u * y_offset, vv - v * y_offset
-    run = np.sqrt(sxx)
-    rise = np.where(n > 1, sxy / run, 0.0)
-    residual = np.where(n > 2, syy - rise**2, 0.0)
-    moments = Moments(n, x_centre, x_offset, y_centre, y_offset, run, rise, np.sqrt(residual))
-
-    least, most = _SAFE_SQUARES
+    sums = table.T.copy()
+    moments, uu, vv = Moments.from_sums(*sums), sums[-3], sums[-1]
+    least, most = SAFE_SQUARES
     sound = (np.minimum(uu, vv) > least) & (np.maximum(uu, vv) < most)
-    sound &= (n == 2) | ((uu < _MOST_LOST * sxx) & (vv < _MOST_LOST * residual))
-    if (doubtful := ~sound & (n > 1)).any():
+    doubtful = ~(sound & moments.keeps_digits(uu, vv)) & (moments.n > 1)
+    if doubtful.any():
         codes, x, y = _complete(codes, x, y, doubtful[codes])
-        again = Moments.of_rows(x, y).combined(codes, len(table))
-        for field, better in zip(moments, again, strict=True):
-            field[doubtful] = better[doubtful]
+        moments.put(doubtful, Moments.of_rows(x, y).combined(codes, len(table)).take(doubtful))
     return moments

@@ -20,7 +20,7 @@ def product_sum_distribution(x: tuple[int, ...], y: tuple[int, ...]) -> Distribu
     Each half of x is paired with every subset of y by dynamic programming. The halves
     meet where their subsets are complements, and there the two sums are convolved.
     """
-    if _subset_count(x) < _subset_count(y):
+    if subset_count(x) < subset_count(y):
         x, y = y, x
     x_step, y_step = _step(x), _step(y)
     constant = y[0] * sum(x) + x[0] * sum(y) - len(x) * x[0] * y[0]
@@ -76,7 +76,8 @@ def _trimmed(table: NDArray[np.float32]) -> tuple[NDArray[np.float64], int]:
     return table[:, used[0] : used[-1] + 1].astype(np.float64), int(used[0])
 
 
-def _subset_count(scores: tuple[int, ...]) -> int:
+def subset_count(scores: tuple[int, ...]) -> int:
+    """Return how many subsets tied scores have, which sets the cost of a distribution."""
     return prod(count + 1 for count in Counter(scores).values())
 
 

@@ -47,7 +47,7 @@ def doubled_ranks(values: NDArray[Any]) -> Ranks:
     edges = starts.nonzero()[0]
     counts = edges[1:] - edges[:-1]
     ranks = np.empty(len(values), dtype=np.uint32)
-    ranks[order] = _tied_ranks(counts).repeat(counts)
+    ranks[order] = tied_ranks(counts).repeat(counts)
     return ranks
 
 
@@ -67,7 +67,7 @@ def dense_ranks(values: NDArray[Any]) -> tuple[Ranks, NDArray[np.intp]]:
     return table.take(ranks), examples
 
 
-def _tied_ranks(counts: NDArray[Any]) -> Ranks:
+def tied_ranks(counts: NDArray[Any]) -> Ranks:
     """Return the doubled rank of each distinct value, given their counts in rising order."""
     ranks: Ranks = (2 * counts.cumsum() - counts + 1).astype(np.uint32)
     return ranks
@@ -99,7 +99,7 @@ def _ranks_by_counting(keys: Words) -> Ranks | None:
         return None
     used = counts.nonzero()[0]
     used = used[table[used].argsort()]
-    counts[used] = _tied_ranks(counts[used])
+    counts[used] = tied_ranks(counts[used])
     _look_up(ranks, counts)
     return ranks
 

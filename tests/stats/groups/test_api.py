@@ -71,9 +71,9 @@ def test_small_groups_get_exact_rank_tests(method):
 
 
 def test_a_perfect_order_among_many_groups_is_not_certain():
-    g = np.arange(160) // 4
-    table = covary.groups(np.arange(160), np.arange(160) ** 2, g, method="spearman").table
-    assert table["pvalue"].to_list() == pytest.approx([2 / 24] * 40)
+    g = np.arange(8400) // 4  # Too many groups for exact tests.
+    table = covary.groups(np.arange(8400), np.arange(8400) ** 2, g, method="spearman").table
+    assert table["pvalue"].to_list() == pytest.approx([2 / 24] * 2100)
 
 
 def test_kendall_within_counts_only_pairs_that_share_a_group():

@@ -12,7 +12,7 @@ def search(data, by=None, **options):
     return third_variable(open_pair("x", "y", data, options), by)
 
 
-def confounded(slope, n=240, seed=3):
+def confounded(slope, n=240, seed=4):
     rng = np.random.default_rng(seed)
     g = np.arange(n) * 3 // n
     x = rng.normal(size=n)

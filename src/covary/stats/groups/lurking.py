@@ -49,11 +49,10 @@ def third_variable(pair: Pair, by: Any = None) -> ThirdVariable:
     if by is not None:
         result = groups_of(pair, by)
         return _told(pair, result, result.by if isinstance(by, str | int) else _Variable("by"))
-    names = _candidates(pair)
-    if not names or abs(r := _pooled_r(pair)) < LEAST_SIZE:
+    if len(pair.source.names) <= len(set(pair.names)) or abs(r := _pooled_r(pair)) < LEAST_SIZE:
         return ThirdVariable()
     rows = pair.rows()
-    screened = [_screened(rows, column, r) for column in _columns(pair, names, rows)]
+    screened = [_screened(rows, column, r) for column in candidate_columns(pair, rows)]
     tried = [candidate for candidate in screened if candidate is not None]
     for left, name, banded in sorted(tried):
         if left < _WORTH_A_LOOK:
@@ -77,10 +76,14 @@ def _pooled_r(pair: Pair) -> float:
     return float(np.sqrt(explained / total)) * (-1 if sums.sxy < 0 else 1) if total else 0.0
 
 
+def candidate_columns(pair: Pair, rows: Batch) -> Iterator[Column]:
+    """Yield, for these rows of a pair, the other columns whose first rows show few values."""
+    if names := _candidates(pair):
+        yield from _columns(pair, names, rows)
+
+
 def _candidates(pair: Pair) -> list[str]:
     """Return the columns whose first rows show few values: text first, then in table order."""
-    if len(pair.source.names) <= len(set(pair.names)):
-        return []
     ranked = []
     with suppress(DataError):
         for column in pair.source.preview():

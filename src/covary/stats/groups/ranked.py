@@ -9,20 +9,18 @@ import numpy as np
 from scipy import special
 
 from covary.inputs.column import Floats
-from covary.kernels import permutations
 from covary.kernels.grouped import group_moments
 from covary.kernels.kendall import concordance
-from covary.kernels.moments import Codes
+from covary.kernels.moments import Codes, totals
 from covary.kernels.ranks import Ranks, rank_columns
 from covary.stats.coding import compactly_coded
-from covary.stats.correlation import Correlation, correlate
+from covary.stats.correlation import Correlation
 from covary.stats.correlation.partial import Controlled, from_spread
 from covary.stats.correlation.pearson import Coefficient, Question
 from covary.stats.correlation.ranked import Kendall, pair_ranks
-from covary.stats.many_tests import r_pvalues, z_pvalues
+from covary.stats.many_tests import make_exact, r_pvalues, z_pvalues
 from covary.stats.pair import Pair
 
-MOST_GROUPS_TESTED_EXACTLY = 30  # An exact test can take a second.
 _SHORT_GROUP = 64  # Up to this size, comparing every pair of rows beats a sort for each group.
 
 
@@ -32,6 +30,7 @@ class Coefficients(NamedTuple):
     estimates: Floats
     pvalues: Floats
     within: Correlation | None
+    approximate: bool = False  # Whether small groups went without their exact tests.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -56,13 +55,13 @@ class _Ranked(NamedTuple):
 
     @property
     def starts(self) -> Codes:
-        return self.sizes.cumsum() - self.sizes
+        return np.asarray(self.sizes.cumsum() - self.sizes)
 
     def over_ties(self, ranks: Ranks, term: Callable[..., Floats], *arguments: int) -> Floats:
         """Add up a function of the size of each set of tied ranks, for each group."""
         sizes = np.bincount(self.starts[self.codes] + ranks // 2 - 1)
         places = (sizes > 1).nonzero()[0]
-        return np.bincount(self.codes[places], term(sizes[places], *arguments), len(self.sizes))
+        return totals(self.codes[places], term(sizes[places], *arguments), len(self.sizes))
 
 
 def ranked_coefficients(pair: Pair, method: str) -> Coefficients:
@@ -76,11 +75,9 @@ def ranked_coefficients(pair: Pair, method: str) -> Coefficients:
         spread = group_moments(coding.codes, coding.count, *overall).spread
         within = from_spread(pair, "spearman", spread.total(), coding.count - 1)
         found = Coefficients(*_spearman(rows), within)
-    if coding.count <= MOST_GROUPS_TESTED_EXACTLY:
-        for group in np.flatnonzero((rows.sizes <= permutations.MAX_ROWS) & (found.pvalues >= 0)):
-            exact = correlate(*rows.rows(int(group), rows.starts), method=method)  # type: ignore[arg-type]
-            found.pvalues[group] = exact.pvalue
-    return found
+    starts = rows.starts
+    exact = make_exact(found.pvalues, rows.sizes, lambda group: rows.rows(group, starts), method)
+    return found._replace(approximate=not exact)
 
 
 def _within_groups(codes: Codes, x: Ranks, y: Ranks) -> _Ranked:
@@ -141,7 +138,7 @@ def _scores(rows: _Ranked) -> Floats:
     for lag in range(1, rows.sizes[short].max(initial=0)):
         agreement = np.sign((x[lag:] - x[:-lag]) * (y[lag:] - y[:-lag]))
         by_row[lag:] += agreement * (codes[lag:] == codes[:-lag])
-    scores, starts = np.bincount(codes, by_row, len(short)).astype(np.float64), rows.starts
+    scores, starts = totals(codes, by_row, len(short)), rows.starts
     for group in np.flatnonzero(~short).tolist():
         scores[group] = concordance(*rows.rows(group, starts)).score
     return scores

@@ -169,7 +169,7 @@ class Groups(PairResult):
 
     @property
     def _numbers(self) -> dict[str, Any]:
-        estimates, pvalues, _ = self.coefficients
+        estimates, pvalues = self.coefficients[:2]
         line = {"slope": self.lines.slopes, "intercept": self.lines.intercepts}
         return {"n": self.sizes, "estimate": estimates, "pvalue": pvalues} | line
 

@@ -8,10 +8,9 @@ import numpy as np
 
 from covary.inputs.column import Batch, Column, Floats
 from covary.inputs.series import from_polars
-from covary.kernels.double_double import Wide, exact_sum, plus, times
 from covary.kernels.drivers import Numbers
 from covary.kernels.grouped import group_moments
-from covary.kernels.moments import Codes, Moments, Spread, first_rows
+from covary.kernels.moments import Codes, Moments, Restating, Spread, first_rows
 from covary.kernels.sums import Sums
 from covary.stats.coding import coded, key_series
 from covary.stats.recipe import Recipe
@@ -61,11 +60,18 @@ class GroupSums(NamedTuple):
 
     def _restated(self, x: Column, y: Column) -> Moments:
         """Return the moments for the origins and units of other columns."""
-        n, x_centre, x_offset, y_centre, y_offset, run, rise, scatter = self.moments
-        across, up = float(Fraction(self.x.unit, x.unit)), float(Fraction(self.y.unit, y.unit))
-        x_mean = _moved((x_centre, x_offset), self.x, x)
-        y_mean = _moved((y_centre, y_offset), self.y, y)
-        return Moments(n, *x_mean, *y_mean, run * across, rise * up, scatter * up)
+        return self.moments.restated(restating(self.x, x), restating(self.y, y))
+
+
+def restating(old: Column, new: Column) -> Restating:
+    """Return the map from one column's stored values to those of another origin and unit."""
+    ratio = Fraction(old.unit, new.unit)
+    return Restating.exactly(ratio, old.origin * ratio - new.origin)
+
+
+def emptied(column: Column) -> Column:
+    """Return the name, kind, origin and unit of a column, without its rows."""
+    return Column(column.name, np.empty(0), column.kind, column.origin, column.unit)
 
 
 def sums_by_group(batch: Batch) -> GroupSums | None:
@@ -83,8 +89,7 @@ def sums_by_group(batch: Batch) -> GroupSums | None:
         moments = moments._replace(x_centre=x_bases, x_offset=moments.x_centre + moments.x_offset)
     if y_bases is not None:
         moments = moments._replace(y_centre=y_bases, y_offset=moments.y_centre + moments.y_offset)
-    frames = (Column(c.name, np.empty(0), c.kind, c.origin, c.unit) for c in (x, y))
-    return GroupSums(coding.keys, moments, *frames).filled()
+    return GroupSums(coding.keys, moments, emptied(x), emptied(y)).filled()
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,16 +143,3 @@ def _local(column: Column, codes: Codes, count: int) -> tuple[Numbers, Floats | 
     (high, low), (base_high, base_low) = np.divmod(ticks, _LOW_BITS), np.divmod(bases, _LOW_BITS)
     local = (high - base_high[codes]) * float(_LOW_BITS) + (low - base_low[codes])
     return np.where(column.missing(), np.nan, local), bases.astype(np.float64)
-
-
-def _moved(mean: Wide, old: Column, new: Column) -> Wide:
-    """Restate a mean for another origin and unit, in double-double."""
-    if (old.origin, old.unit) == (new.origin, new.unit):
-        return mean
-    ratio = Fraction(old.unit, new.unit)
-    scaled = mean if ratio == 1 else times(exact_sum(*mean), _wide(ratio))
-    return exact_sum(*plus(scaled, _wide(old.origin * ratio - new.origin)))
-
-
-def _wide(number: Fraction) -> Wide:
-    return float(number), float(number - Fraction(float(number)))

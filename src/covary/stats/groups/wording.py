@@ -5,14 +5,12 @@ import numpy as np
 from covary.display import numbers
 from covary.display.document import Detail, Document, Node, Paragraph, Table
 from covary.display.spelling import counted, listing
-from covary.kernels import permutations
 from covary.stats.correlation import Correlation
 from covary.stats.exact import to_float
-from covary.stats.groups.ranked import MOST_GROUPS_TESTED_EXACTLY
 from covary.stats.groups.result import ALPHA, Groups
 from covary.stats.groups.story import Story, story_of
+from covary.stats.many_tests import SYMBOLS, pvalue_text
 
-SYMBOLS = {"pearson": "r", "spearman": "ρ", "kendall": "τ"}
 _ROWS_BESIDE_ANALYSIS, _ROWS_ON_SCREEN = 6, 12
 _MOST_GROUPS_PLOTTED = 6  # A terminal can tell no more apart.
 _NAMED = 3
@@ -73,8 +71,8 @@ def table_nodes(result: Groups, most: int = _ROWS_BESIDE_ANALYSIS) -> list[Node]
 
 
 def _group_row(result: Groups, group: int) -> list[str]:
-    estimates, pvalues, _ = result.coefficients
-    cells = [numbers.coefficient(float(estimates[group])), _small_p(float(pvalues[group]))]
+    estimates, pvalues = result.coefficients[:2]
+    cells = [numbers.coefficient(float(estimates[group])), pvalue_text(float(pvalues[group]))]
     cells += [numbers.number(float(values[group])) for values in result.lines]
     return [_label(result, group), f"{result.sizes[group]:,}", *cells]
 
@@ -96,7 +94,7 @@ def _remarks(result: Groups) -> list[str]:
     remarks = []
     if test := result.slopes_test:
         verb = "differ" if test.pvalue <= ALPHA else "do not differ significantly"
-        p = _small_p(test.pvalue)
+        p = pvalue_text(test.pvalue)
         remarks.append(f"The slopes {verb} (p {p if p.startswith('<') else '= ' + p}).")
     sizes, (run, rise, scatter) = result.sizes, result.sums.moments.spread
     troubles = {
@@ -109,8 +107,7 @@ def _remarks(result: Groups) -> list[str]:
             named = [_label(result, group) for group in places[:_NAMED].tolist()]
             named += [counted(len(places) - _NAMED, "more group")] if len(places) > _NAMED else []
             remarks.append(f"{trouble} in {listing(named)}.")
-    many = len(sizes) > MOST_GROUPS_TESTED_EXACTLY
-    if result.ranked and many and ((sizes >= 3) & (sizes <= permutations.MAX_ROWS)).any():
+    if result.coefficients.approximate:
         remarks.append("With so many groups, the p-values of small ones are approximate.")
     return remarks
 
@@ -126,7 +123,3 @@ def _stated(found: Correlation) -> str:
 
 def _p(found: Correlation) -> str:
     return numbers.pvalue(found.pvalue, found.log10_pvalue)
-
-
-def _small_p(p: float) -> str:
-    return "< 1e-300" if p < 1e-300 else numbers.pvalue(p)
