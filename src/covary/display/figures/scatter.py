@@ -193,7 +193,8 @@ def _frame(
         if ruler.axis.dates:
             low, high = np.clip([low, high], *ruler.place(np.array(CALENDAR)))
         ruler.label(axis, length)
-        ax.set(**{f"{axis.axis_name}lim": (min([low, *before]), max([high, *before]))})
+        set_limits = ax.set_xlim if axis is ax.xaxis else ax.set_ylim
+        set_limits(min([low, *before]), max([high, *before]))
     ax.spines[["top", "right"]].set_visible(False)
     if chart.title:
         title = wrapped(chart.title, _letters(ax, "medium"))

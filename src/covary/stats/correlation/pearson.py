@@ -3,15 +3,19 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from covary.display.charts import Scatter
 from covary.display.document import Document
 from covary.kernels.sums import ROUNDING_BITS, Sums
 from covary.stats.correlation.critical import critical_r, r_test
 from covary.stats.distributions import Alternative, Test, critical_t, t_test
 from covary.stats.exact import root_of_ratio, to_float
 from covary.stats.pair import Pair
-from covary.stats.pair_result import PairResult
+from covary.stats.pair_result import PairResult, scatter_of
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # The size of r below which each word applies, as first courses teach it.
 STRENGTH_BANDS = ((0.1, "trivial"), (0.4, "weak"), (0.7, "moderate"), (math.inf, "strong"))
@@ -171,6 +175,22 @@ class Correlation(PairResult):
     def free_rows(self) -> int:
         """The number of pairs, less any that other columns have used up."""
         return self.n
+
+    def chart(self) -> Scatter:
+        """Return the scatter plot, with the coefficient."""
+        from covary.stats.correlation.wording import caption
+
+        return scatter_of(self.pair.rows())._replace(caption=caption(self))
+
+    def to_frame(self) -> "pl.DataFrame":
+        """Return the coefficient, its interval and its test as one row."""
+        import polars as pl
+
+        low, high = self.interval or (None, None)
+        row = {"x": self.x_name, "y": self.y_name, "method": self.method, "n": self.n}
+        row |= {"estimate": self.estimate, "low": low, "high": high}
+        row |= self._plain(("confidence_level", "test", "statistic", "df", "pvalue", "alternative"))
+        return pl.DataFrame([row])
 
     def document(self) -> Document:
         """Describe the coefficient, its test and its interval."""

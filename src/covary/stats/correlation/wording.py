@@ -1,16 +1,19 @@
 """Put a finished correlation into words."""
 
 from covary.display import numbers
-from covary.display.document import Document, Facts, Node, Paragraph, Text
+from covary.display.document import Detail, Document, Facts, Node, Paragraph, Text
 from covary.stats.correlation.pearson import Correlation
+from covary.stats.page_parts import apa_nodes
 
 
 def describe(result: Correlation) -> Document:
     """Return the document of a correlation."""
     nodes: list[Node] = [
         Paragraph(_sentence(result), "lead"),
+        Detail(lambda: [result.chart()]),
         Facts(_facts(result)),
         result.small_print(),
+        Detail(lambda: apa_nodes(result)),
     ]
     return Document(f"{result.title} of {result.x_name} and {result.y_name}", nodes)
 
@@ -25,6 +28,11 @@ def summary(result: Correlation) -> str:
         exact = " (exact)" if result.test.startswith("exact") else ""
         parts.append(f"p = {numbers.pvalue(result.pvalue, result.log10_pvalue)}{exact}")
     return "   ".join(parts)
+
+
+def caption(result: Correlation) -> list[str]:
+    """Return the lines that a figure carries."""
+    return [f"{result.title} = {numbers.coefficient(result.estimate)}", f"n = {result.n:,}"]
 
 
 def _sentence(result: Correlation) -> str:

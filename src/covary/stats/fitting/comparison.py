@@ -3,21 +3,27 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from covary.display import numbers
-from covary.display.document import Advice, Document, Facts, Node, Paragraph, Table
+from covary.display.charts import Panels
+from covary.display.document import Advice, Detail, Document, Facts, Node, Paragraph, Table
 from covary.display.spelling import listing
 from covary.errors import DataError, Option, OptionError, require_choice
 from covary.stats.fitting.api import fit_of
 from covary.stats.fitting.fitted import Fit
 from covary.stats.fitting.models import FAMILIES, Model
+from covary.stats.fitting.pictures import caption_of
 from covary.stats.pair import Pair, PairOptions, open_pair
 from covary.stats.pair_result import PairResult, next_call
+
+if TYPE_CHECKING:
+    import polars as pl
 
 COMPARED = ("line", "logarithmic", "exponential", "power", "quadratic", "cubic", "quartic")
 # A lead in BIC below this is "not worth more than a bare mention" (Kass and Raftery 1995).
 CLEAR_LEAD = 2.0
+_LEADERS_DRAWN = 3
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -61,6 +67,27 @@ class Comparison(PairResult, Sequence[Fit]):
         """Return the ranking as plain data, with each fit and its BIC under "fits"."""
         return super().to_dict() | {"fits": [fit.to_dict() | {"bic": fit.bic} for fit in self]}
 
+    def chart(self) -> Panels:
+        """Return the leading curves, each through the same points."""
+        points, charts = self[0].chart(), []
+        for rank, fit in enumerate(self[:_LEADERS_DRAWN], 1):
+            lag = f"ΔBIC {fit.bic - self[0].bic:,.1f}" if rank > 1 else "best"
+            title = f"{rank}. {fit.model.capitalize()} ({lag})"
+            charts.append(points._replace(curve=fit.curve(), caption=caption_of(fit), title=title))
+        return Panels(charts)
+
+    def plotted_fit(self) -> Fit:
+        """Return the best fit."""
+        return self[0]
+
+    def to_frame(self) -> "pl.DataFrame":
+        """Return a row for each family, best first."""
+        import polars as pl
+
+        names = ("model", "equation", "bic", "r_squared", "r_squared_scale", "residual_sd", "df")
+        table = pl.DataFrame({name: [getattr(fit, name) for fit in self] for name in names})
+        return table.insert_column(3, (table["bic"] - self[0].bic).alias("delta_bic"))
+
     def document(self) -> Document:
         """Describe the ranking, and how clear it is."""
         leader = self[0]
@@ -80,6 +107,7 @@ class Comparison(PairResult, Sequence[Fit]):
         ]
         nodes: list[Node] = [
             Paragraph(f"{lead}.", "lead"),
+            Detail(lambda: [self.chart()]),
             Table(["model", f"{self.y_name} =", "ΔBIC", "R²", "on"], rows, text_columns=2),
         ]
         if self.left_out:

@@ -1,10 +1,11 @@
 """A fitted line or curve."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +15,16 @@ from covary.inputs.column import Column, Floats
 from covary.kernels.sums import Sums
 from covary.stats import exact
 from covary.stats.distributions import Test, critical_t, t_test
-from covary.stats.fitting import equation, lack_of_fit, prediction
+from covary.stats.fitting import equation, lack_of_fit, pictures, prediction
 from covary.stats.fitting.least_squares import Solution
 from covary.stats.fitting.models import Model
 from covary.stats.fitting.points import Points, points_of
 from covary.stats.pair import Pair
 from covary.stats.pair_result import PairResult, scatter_of
 from covary.stats.recipe import Recipe
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Number = float | None
 _CURVE_POINTS = 200
@@ -242,11 +246,26 @@ class Fit(PairResult):
         if x is None:
             x = np.linspace(float(self.sums.x.low), float(self.sums.x.high), _CURVE_POINTS)
             x = np.exp(x) if self.family.log_x else x
-        return Curve(x, *prediction.bands(self, Column(self.x_name, x)))
+        return Curve(x, *prediction.bands(self, Column(self.x_name, x)), self.confidence_level)
 
     def chart(self) -> Scatter:
         """Return the scatter plot with the curve."""
-        return scatter_of(points_of(self.pair, self.recipe).rows)._replace(curve=self.curve())
+        scatter = scatter_of(points_of(self.pair, self.recipe).rows)
+        return scatter._replace(curve=self.curve(), caption=pictures.caption_of(self))
+
+    def plotted_fit(self) -> "Fit":
+        """Return this fit."""
+        return self
+
+    def to_frame(self, flags: Mapping[int, str] | None = None) -> "pl.DataFrame":
+        """Return x, y, fitted, residual, leverage and flags for each row used.
+
+        `flags` gives a word for some positions in the input. Without it, rows are flagged for a
+        "large residual" (studentised, p < 0.001) or "high leverage" (3 times the mean).
+        """
+        from covary.stats.fitting.table import table_of
+
+        return table_of(self, flags)
 
     def document(self) -> Document:
         """Describe the equation, what it means, and how sure it is."""

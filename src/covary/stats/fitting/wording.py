@@ -1,10 +1,11 @@
 """Put a finished fit into words."""
 
 from covary.display import numbers
-from covary.display.document import Detail, Document, Facts, Node, Paragraph, Table, Text
+from covary.display.document import Detail, Document, Facts, Heading, Node, Paragraph, Table, Text
 from covary.display.spelling import counted
 from covary.stats.fitting.fitted import Fit
 from covary.stats.fitting.prediction import x_range_text
+from covary.stats.page_parts import diagnostic_nodes, fit_apa_nodes
 
 
 def describe(fit: Fit) -> Document:
@@ -12,10 +13,11 @@ def describe(fit: Fit) -> Document:
     nodes: list[Node] = [
         Paragraph(fit.equation, "lead"),
         Detail(lambda: [fit.chart()]),
-        Paragraph(" ".join(filter(None, [_how(fit), *_meanings(fit), r_squared_meaning(fit)]))),
+        Paragraph(" ".join(filter(None, [_how(fit), *meanings(fit), r_squared_meaning(fit)]))),
         _coefficient_table(fit),
         Facts(_facts(fit)),
         fit.small_print(),
+        Detail(lambda: _assumptions(fit) + diagnostic_nodes(fit) + fit_apa_nodes(fit)),
     ]
     title = f"{fit.family.noun.capitalize()} of {fit.y_name} on {fit.x_name}"
     return Document(title, nodes)
@@ -37,6 +39,18 @@ def r_squared_meaning(fit: Fit) -> str:
     )
 
 
+def _assumptions(fit: Fit) -> list[Node]:
+    """Return the verdict's checks, which are those of a plain least-squares line."""
+    from covary.stats.correlation import correlation_of
+    from covary.stats.verdict.judgement import judge
+
+    if fit.model != "line" or fit.weights or not fit.centroid or fit.r_squared is None:
+        return []
+    with fit.pair.held() as pair:
+        verdict = judge(correlation_of(pair), correlation_of(pair, "spearman"), fit, None)
+    return [Heading("Assumptions"), verdict.checks]
+
+
 def _how(fit: Fit) -> str:
     if not fit.df:
         return (
@@ -50,7 +64,7 @@ def _how(fit: Fit) -> str:
     return f"Fitted to {fit.y_name} itself, by nonlinear least squares." if fit.family.log_y else ""
 
 
-def _meanings(fit: Fit) -> list[str]:
+def meanings(fit: Fit) -> list[str]:
     """Say what the coefficients mean, as associations and never as effects."""
     x, y, last = fit.x_name, fit.y_name, fit.coefficients[-1]
     if fit.degree > 1 or last is None:
@@ -65,15 +79,15 @@ def _meanings(fit: Fit) -> list[str]:
         return [f"{step} goes with {numbers.number(last, digits)} times as much {y}."]
     days = " days" if fit.pair.y.kind in ("date", "duration") else ""
     change = f"{numbers.number(abs(last))}{days} {'more' if last > 0 else 'less'}"
-    meanings = [f"{step} goes with {change if last else 'no change'} in {y}, on average."]
+    sentences = [f"{step} goes with {change if last else 'no change'} in {y}, on average."]
     dated = "date" in (fit.pair.x.kind, fit.pair.y.kind)
     if fit.family.straight and fit.family.intercept and not dated:
         inside = fit.sums.x.low <= 0 <= fit.sums.x.high
         caveat = "" if inside else f", though 0 is outside the data ({x_range_text(fit)})"
-        meanings.append(
+        sentences.append(
             f"Where {x} is 0, the line puts {y} at {numbers.number(fit.intercept)}{caveat}."
         )
-    return meanings
+    return sentences
 
 
 def _term_names(fit: Fit) -> list[str]:

@@ -7,7 +7,7 @@ from covary.stats.exact import fraction_root
 from covary.stats.fitting import Fit
 from covary.stats.fitting.least_squares import solve
 from covary.stats.fitting.models import LINE
-from covary.stats.fitting.wording import _meanings, r_squared_meaning
+from covary.stats.fitting.wording import meanings, r_squared_meaning
 from covary.stats.recipe import Recipe
 from covary.stats.steps.pearson import five_sums, means, r_answer
 from covary.stats.steps.sheet import Sheet
@@ -28,7 +28,7 @@ def least_squares(sheet: Sheet) -> None:
     run = terms((1, "x"), (-sums.mean_x, ""))
     sheet.show(f"{terms((1, 'ŷ'), (-sums.mean_y, ''))} = {factor(m)}({run})")
     sheet.conclude(fit.equation)
-    sheet.say(" ".join(_meanings(fit)))
+    sheet.say(" ".join(meanings(fit)))
     misses = _residuals(sheet, fit, m, b)
     _properties(sheet, m, b, misses)
     if fit.df:
