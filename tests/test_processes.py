@@ -53,12 +53,15 @@ def test_calls_after_fork():
 import multiprocessing
 from covary.inputs.examples import EXAMPLES
 def on_a_file():
-    return covary.analyze("bill_length_mm", "bill_depth_mm", data=EXAMPLES["penguins"].path).n
+    path = EXAMPLES["penguins"].path
+    result = covary.analyze("bill_length_mm", "bill_depth_mm", data=path, where="year > 2000")
+    assert "species" in str(result) and result.to_dict()
+    return result.n, len(covary.read(path))
 job(), on_a_file()
 with multiprocessing.get_context("fork").Pool(1) as pool:
-    print(pool.apply_async(job).get(30), pool.apply_async(on_a_file).get(30))
+    print(pool.apply_async(job).get(15), pool.apply_async(on_a_file).get(15))
 """
-    assert python(LARGE_JOB + code) == "(-1.0, 2.0) 342"
+    assert python(LARGE_JOB + code) == "(-1.0, 2.0) (342, 344)"
 
 
 def test_compiles_where_no_cache_can_be_written():

@@ -1,7 +1,9 @@
 """The list of commands, and what happens when one fails."""
 
 import io
+import os
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -18,10 +20,16 @@ COMMANDS = {
     "correlate": "basics",
     "fit": "basics",
     "compare": "basics",
+    "groups": "tables",
+    "matrix": "tables",
+    "steps": "teaching",
+    "exercise": "teaching",
+    "explore": "explore",
     "critical-r": "basics",
     "demo": "basics",
 }
 
+_INTERRUPTED = 130
 _HELP = """How are two columns related, and can you trust the number?
 
 Start with `covary FILE X Y`, which is short for `covary analyze FILE X Y`, or with `covary demo`.
@@ -35,8 +43,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         words.insert(0, "analyze")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if (threads := os.environ.get("COVARY_THREADS", "")).isdecimal() and int(threads):
+        for library in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"):
+            os.environ.setdefault(library, threads)
+    if sys.stderr.isatty():
+        _announce_compiling()
     try:
         _app(only=words[0])(words, prog_name="covary")
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED and threading.active_count() > 1:
+            os._exit(_INTERRUPTED)  # Python would first wait for every busy thread.
+        raise
     except OptionError as error:
         _fail(error.shell(), 2)
     except DataError as error:
@@ -62,6 +79,21 @@ def _app(only: str) -> typer.Typer:
                 getattr(import_module(f"covary.cli.{module}"), name.replace("-", "_"))
             )
     return app
+
+
+def _announce_compiling() -> None:
+    """Show the first of the compiler's notices, so that a first large job never looks hung."""
+    import logging
+
+    logger = logging.getLogger("covary.compiler")
+
+    def announce(record: logging.LogRecord) -> bool:
+        logger.disabled = True
+        typer.echo(record.getMessage(), err=True)
+        return False
+
+    logger.setLevel(logging.INFO)
+    logger.addFilter(announce)
 
 
 def _show_version(wanted: bool) -> None:

@@ -28,9 +28,26 @@ Model = Literal[
 
 
 @with_option_sets
-def analyze(*, data: PairData, output: Output) -> None:
-    """The verdict, the scatter plot, the correlations and the line."""
-    output.deliver(covary.analyze(**data.arguments()))
+def analyze(
+    *,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Also look within the groups of this column.")
+    ] = None,
+    data: PairData,
+    output: Output,
+) -> None:
+    """The verdict, the scatter plot, the correlations and the line.
+
+    With no X and Y, and more than two columns of numbers, it lists the strongest pairs.
+    """
+    arguments = data.arguments()
+    if arguments["x"] is None and len(arguments["data"].numeric_names()) > 2:
+        chosen = by, data.where, data.exclude, data.order, data.log, data.changes
+        if not any(chosen):
+            from covary.cli.tables import overview
+
+            return overview(arguments["data"], output)
+    return output.deliver(covary.analyze(**arguments, by=by))
 
 
 @with_option_sets
@@ -40,6 +57,10 @@ def correlate(
     alternative: Alternative = "two-sided",
     confidence_level: Level = 0.95,
     null: Annotated[float, Option(metavar="R", help="The coefficient to test against.")] = 0.0,
+    control: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="Hold this column fixed. Repeat it for more."),
+    ] = None,
     errors: Errors = "classical",
     exact: Annotated[bool, Option(help="Exact rank tests, for up to 17 pairs.")] = True,
     data: PairData,
@@ -52,6 +73,7 @@ def correlate(
         alternative=alternative,
         confidence_level=confidence_level,
         null=null,
+        control=control or None,
         errors=errors,
         exact=exact,
     )

@@ -62,7 +62,7 @@ class Extended(Source):
 
     def __init__(self, base: Source, given: Mapping[str, Any]) -> None:
         self.names = (*base.names, *given)
-        self._base = base
+        self.paths, self._base = base.paths, base
         self._extra = Memory(given)
 
     def load(self, names: Sequence[str]) -> Batch:
@@ -92,6 +92,10 @@ class Extended(Source):
     def lines(self, positions: Sequence[int]) -> list[int] | None:
         """Return the base's lines."""
         return self._base.lines(positions)
+
+    def row_labels(self, positions: Sequence[int]) -> list[str] | None:
+        """Return the base's labels."""
+        return self._base.row_labels(positions)
 
 
 def table_in_memory(data: Any) -> Memory:

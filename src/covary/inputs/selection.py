@@ -7,6 +7,7 @@ import numpy as np
 
 from covary.errors import DataError, Option, OptionError, require_choice
 from covary.inputs.column import Batch, Column
+from covary.inputs.forks import needs_polars
 from covary.inputs.series import to_polars
 from covary.inputs.source import Source
 
@@ -76,6 +77,7 @@ class Selection(NamedTuple):
         except pl.exceptions.PolarsError as error:
             raise self._unusable(error) from None
 
+    @needs_polars
     def _matches(self, columns: dict[str, Column]) -> Any:
         import polars as pl
 

@@ -9,6 +9,7 @@ import numpy as np
 from covary.errors import DataError
 from covary.inputs.arrays import from_array, from_codes, from_sequence
 from covary.inputs.column import MICROSECONDS_A_DAY, Column
+from covary.inputs.forks import needs_polars
 
 
 def library_of(thing: object) -> str:
@@ -71,10 +72,8 @@ def _from_pandas(name: str, series: Any) -> Column:
     return from_sequence(name, array.tolist())
 
 
-def _from_arrow(name: str, array: Any) -> Column:
-    kind = str(getattr(array, "type", ""))
-    if kind in ("double", "float") or (kind.startswith(("int", "uint")) and not array.null_count):
-        return from_array(name, array.to_numpy(zero_copy_only=False))
+@needs_polars
+def _through_polars(name: str, array: Any) -> Column:
     import polars as pl
 
     if getattr(getattr(array, "type", None), "ordered", False):
@@ -84,17 +83,25 @@ def _from_arrow(name: str, array: Any) -> Column:
     return from_polars(name, pl.Series(array))
 
 
+def _from_arrow(name: str, array: Any) -> Column:
+    kind = str(getattr(array, "type", ""))
+    if kind in ("double", "float") or (kind.startswith(("int", "uint")) and not array.null_count):
+        return from_array(name, array.to_numpy(zero_copy_only=False))
+    return _through_polars(name, array)
+
+
 def from_polars(name: str, series: Any) -> Column:
     """Convert a Polars Series. An Enum is ordered; a Categorical is not."""
     import polars as pl
 
     dtype = series.dtype
     if dtype in (pl.String, pl.Categorical):
-        text = series.cast(pl.String)
-        series = text.cast(pl.Enum(text.unique().drop_nulls().sort()))
-    if series.dtype == pl.Enum:
+        from covary.inputs.labels import codes_and_labels
+
+        return from_codes(name, *codes_and_labels(series), ordered=False)
+    if dtype == pl.Enum:
         codes, labels = series.to_physical().to_numpy(), series.dtype.categories.to_list()
-        return from_codes(name, codes, labels, ordered=dtype == pl.Enum)
+        return from_codes(name, codes, labels, ordered=True)
     if dtype == pl.Time:
         return from_polars(name, series.cast(pl.Duration("ns")))
     if dtype.is_float() or dtype.is_temporal():

@@ -50,6 +50,10 @@ class Span:
         """Whether all values are the same."""
         return self._points[0] == self._points[2]
 
+    def reaches(self, size: float) -> bool:
+        """Say whether any value is this far from the origin."""
+        return self._points[0] <= -size or self._points[2] >= size
+
     def mapped(self, origin: Exact, unit: Exact) -> "Span":
         """Return the span of (value + origin)·unit."""
         if self._origin or self._unit != 1:

@@ -148,6 +148,7 @@ def test_lack_of_fit_agrees_with_statsmodels():
         ([0, 1, 2], [1, 2, 3], {"weights": "1/x"}, "infinite"),
         ([1, 2, 3], [1, 2, 3], {"weights": [1, 2]}, "lengths differ"),
         ([1, 2, 3, 4], [0, 0, 0, 1], {"model": "exponential", "scale": "original"}, "converge"),
+        ([-1e308, 0, 1e308], [1, 3, 2], {"model": "robust"}, "larger units"),
         ([1, 1, 1, 2], [1, 2, 3, 4], {"errors": "robust"}, "One row alone"),
     ],
 )

@@ -1,5 +1,6 @@
 """The `fit` call, and the choice of solver."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Unpack
@@ -17,6 +18,8 @@ from covary.stats.fitting.points import points_of
 from covary.stats.fitting.robust import solve_robust
 from covary.stats.pair import Pair, PairOptions, open_pair
 from covary.stats.recipe import WEIGHT_POWERS, Recipe
+
+_LARGEST_VALUE = 1e300  # Beyond it, the ends of an interval or a plot would overflow.
 
 
 def fit(
@@ -88,14 +91,18 @@ def fit_of(
     logged = (0,) * model.log_x + (1,) * model.errors_on_log
     recipe = Recipe(model.degree, not model.intercept, logged, weights)
     nonlinear = model.log_y and not model.errors_on_log
-    if nonlinear or model.name == "robust":
-        with pair.held():
-            sums = pair.sums(recipe)
+    iterative = nonlinear or model.name == "robust"
+    with pair.held() if iterative else nullcontext():
+        sums = pair.sums(recipe, intercept=not iterative)
+        for place, span in enumerate((sums.x, sums.y)):
+            if span.reaches(_LARGEST_VALUE):
+                name = (pair.x, pair.y)[place].name
+                raise DataError(f"{name!r} has values past ±1e300. Give it in larger units.")
+        if iterative:
             solver = solve_exponential if nonlinear else solve_robust
             solution = solver(points_of(pair, recipe), sums)
-    else:
-        sums = pair.sums(recipe, intercept=True)
-        solution = _least_squares(pair, recipe, sums, model)
+        else:
+            solution = _least_squares(pair, recipe, sums, model)
     result = Fit(pair, model, recipe, sums, solution, confidence_level)
     return _with_sandwich(result) if errors == "robust" else result
 
