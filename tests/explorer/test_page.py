@@ -195,6 +195,16 @@ def test_pasted_cells_can_be_asked_a_question_and_answered(page):
     expect(page.locator("#plot")).to_contain_text("2020-02-0")
 
 
+def test_a_file_can_be_dropped_on_the_page(page):
+    transfer = page.evaluate_handle("""() => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File(["x,y\\n3,1\\n5,6\\n7,8\\n"], "three.csv"));
+        return transfer;
+    }""")
+    page.dispatch_event("main", "drop", {"dataTransfer": transfer})
+    shows(page, [3, 5, 7], [1, 6, 8])
+
+
 def test_a_bad_file_gives_a_message_and_loses_nothing(page):
     page.mouse.click(point(page, 4)[0], point(page, 0)[1])
     upload(page, b"PK\x03\x04 this is no workbook", "broken.xlsx")
@@ -207,11 +217,11 @@ def test_a_bad_file_gives_a_message_and_loses_nothing(page):
 def test_too_few_points_and_a_vertical_stack_give_a_message_and_lose_nothing(page):
     page.click("#choose-data")
     page.click("text=Empty plot")
-    expect(page.locator("#message")).to_contain_text("Add 3 more points")
+    expect(page.locator("#message")).to_contain_text("Add 3.")
     middle = centre(page.locator("#plot"))
     for down in (-60, 0):
         page.mouse.click(middle[0], middle[1] + down)
-    expect(page.locator("#message")).to_contain_text("Add 1 more point")
+    expect(page.locator("#message")).to_contain_text("Add 1 more.")
     page.mouse.click(middle[0], middle[1] + 60)
     expect(page.locator("#message")).to_contain_text("'x' is constant")
     expect(page.locator("#plot .point")).to_have_count(3)

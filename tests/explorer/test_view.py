@@ -59,6 +59,13 @@ def test_edited_dates_and_groups_are_downloaded_as_they_were_written(client):
     ]
 
 
+def test_an_edit_leaves_all_the_digits_of_the_other_rows(client):
+    choice = opened(client, "x,y\n" + "".join(f"{2**60 + k},{k * k}\n" for k in range(4)))["choice"]
+    question = {"choice": choice, "placed": [{"row": 4, "x": 2.0**60, "y": 1}]}
+    lines = client.post("api/points", json=question).text.splitlines()[1:]
+    assert [int(line.split(",")[0]) - 2**60 for line in lines] == [0, 1, 2, 3, 0]
+
+
 def test_a_report_of_edited_points_says_so_and_counts_them(client):
     choice = {"table": "anscombe-3", "x": "x", "y": "y"}
     edits = {"deleted": [0], "leftOut": [2], "model": "quadratic"}

@@ -197,6 +197,7 @@ class Formula(NamedTuple):
             f"<mtr><mtd>{left.mathml()}</mtd><mtd>{right.mathml()}</mtd></mtr>"
             for left, right in self.lines
         )
+        rows = re.sub("([=≈]</mo>)<mo>", r'\1<mo form="prefix">', rows)  # A sign, so set it close.
         table = f'<mtable displaystyle="true" columnalign="right left">{rows}</mtable>'
         return f'<math display="block">{table}</math>'
 

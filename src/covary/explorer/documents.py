@@ -8,6 +8,7 @@ import polars as pl
 
 from covary.display.document import Document, Heading, Paragraph
 from covary.display.html import fragment, page
+from covary.display.numbers import rounded
 from covary.display.tables import write_table
 from covary.explorer.questions import Fields
 from covary.explorer.scatter import Edited, Rows, complete_rows
@@ -19,6 +20,7 @@ from covary.inputs.series import to_polars
 from covary.stats.analysis import analyze
 from covary.stats.fitting import fit
 from covary.stats.steps import steps
+from covary.stats.steps.points import written
 
 POINTS_FILE = "edited-points.csv"
 
@@ -79,8 +81,12 @@ def _csv(data: Edited) -> bytes:
 
 
 def _series(column: Column) -> Any:
-    if column.kind == "date" and not np.nansum(column.floats() % 1):
-        column = Column(column.name, column.floats(), "date")
-    elif column.origin and column.originals is None and not column.labels:
-        column = column._replace(values=column.values + float(column.origin), origin=0)
+    if column.kind == "date":
+        days = column.floats()
+        if not np.nansum(days % 1):
+            return to_polars(Column(column.name, days, "date"))
+        if column.originals is None:
+            return to_polars(column._replace(values=column.values + float(column.origin), origin=0))
+    elif column.origin and not column.labels:  # More digits than a float holds.
+        return [f"{rounded(written(column, v), 40):f}" if v == v else None for v in column.values]
     return to_polars(column)

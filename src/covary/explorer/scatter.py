@@ -16,6 +16,7 @@ from covary.inputs.source import Arguments, Source
 from covary.stats.verdict.cloud import sample_places
 
 MAX_DRAWN = 2_000
+_LARGEST = 1e300
 
 Rows = NDArray[np.intp]
 
@@ -34,6 +35,8 @@ class Scatter:
                 )
             if np.isinf(column.values).any():
                 raise infinity_error(column.name)
+            if (np.abs(column.floats()) > _LARGEST).any():
+                raise DataError(f"{column.name!r} goes past {_LARGEST:g}, too far to draw.")
         self.count = len(self.columns[0].values)
         self.complete = complete_rows(self.columns)
 

@@ -76,7 +76,7 @@ def viewed(tables: Tables, question: Fields) -> Reply:
     n = len(data.base.complete) + len(added) - len(set(data.unused))
     reply: Reply = {"n": n}
     if n < 3:
-        return reply | {"message": f"Add {counted(3 - n, 'more point')}: a verdict needs three."}
+        return reply | {"message": f"A verdict needs three points. Add {3 - n}{' more' * (n > 0)}."}
     hurried = question.get("dragging", bool, False) or n <= SMALL_ROWS
     with _without_compiling() if hurried else nullcontext():
         analysis, options = None, PairOptions(exclude=data.unused or None)

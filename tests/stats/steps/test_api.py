@@ -110,6 +110,11 @@ def test_a_tenth_is_a_tenth(kind):
     assert "exactly on a line" in repr(covary.steps(x, [1, 2, 3], topic="test"))
 
 
+def test_a_third_is_a_third():
+    x = [Fraction(1, 3), Fraction(5, 7), 2]
+    assert covary.steps(x, [1, 2, 4]).exact["sum_x"] == sum(x)
+
+
 def test_changes_are_taken_between_exact_values():
     result = covary.steps([0.1, 0.3, None, 0.6, 0.7, 1.1], [1, 2, 3, 5, 8, 13], changes=True)
     assert (result.n, result.exact["sum_x"], result.exact["sum_y"]) == (3, Fraction(7, 10), 9)

@@ -24,8 +24,9 @@ function showSelection() {
   if (!point) return plot.svg.setAttribute("aria-label", "Scatter plot");
   const [x, y] = [plot.x.write(point.x), plot.y.write(point.y)];
   byId("selected-name").textContent = `Row ${point.row + 1}`;
-  byId("selected-x").value = x;
-  byId("selected-y").value = y;
+  for (const [name, value] of Object.entries({ x, y })) {
+    Object.assign(byId(`selected-${name}`), { value, size: Math.max(5, value.length) });
+  }
   byId("leave-out").textContent = point.leftOut ? "Put back" : "Leave out";
   plot.svg.setAttribute("aria-label", `Scatter plot. Row ${point.row + 1} is at ${x}, ${y}.`);
 }

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
-from covary.errors import DataError, Option
+from covary.errors import DataError
 from covary.inputs.column import Column
 from covary.kernels.sums import Sums
 from covary.stats.correlation.pearson import Coefficient
@@ -54,10 +54,8 @@ def exact_points(pair: Pair, *, constant_y: bool) -> Points:
     """Return the complete rows of a pair, refusing more than anyone could work by hand."""
     if (n := pair.checked_sums(constant_y=constant_y).n) > MAX_ROWS:
         raise DataError(
-            f"Worked steps are limited to {MAX_ROWS:,} pairs, and there are {n:,}. Choose fewer "
-            "rows with a condition, as in ",
-            Option("where", "year = 2020"),
-            ", or use correlate or fit, which have no limit.",
+            f"Worked steps are limited to {MAX_ROWS:,} pairs, and there are {n:,}. "
+            "Choose fewer rows, or use correlate or fit, which have no limit."
         )
     x, y = _exact_columns(pair)
     for name, values, may_be_constant in ((pair.x.name, x, False), (pair.y.name, y, constant_y)):
@@ -80,16 +78,21 @@ def as_written(value: object) -> Fraction:
 def _exact_columns(pair: Pair) -> list[list[Fraction]]:
     if not pair.selection.changes:
         rows = pair.rows()
-        return [[_number(column, value) for value in column.values] for column in rows.columns[:2]]
+        return [[written(column, value) for value in column.values] for column in rows.columns[:2]]
     # Differences of floats are not the differences of their spellings: 0.3 - 0.1 is not 0.2.
     levels = Pair(pair.source, pair.names, pair.selection._replace(changes=False)).chosen()
     gaps = levels.columns[0].missing() | levels.columns[1].missing()
     ends = [(a, b) for a, b in pairwise((~gaps).nonzero()[0]) if b == a + 1]
     return [
-        [_number(column, column.values[b]) - _number(column, column.values[a]) for a, b in ends]
+        [written(column, column.values[b]) - written(column, column.values[a]) for a, b in ends]
         for column in levels.columns[:2]
     ]
 
 
-def _number(column: Column, value: object) -> Fraction:
-    return (as_written(value) + column.origin) * column.unit
+def written(column: Column, value: object) -> Fraction:
+    """Return the number that one of a column's values was written as."""
+    offset = as_written(value)
+    if column.rank_keys.dtype.kind == "O":  # These may have been fractions, such as a third.
+        simple = offset.limit_denominator(10**6)
+        offset = simple if float(simple) == value else offset
+    return (offset + column.origin) * column.unit
