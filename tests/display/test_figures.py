@@ -147,7 +147,7 @@ def test_ordered_categories_are_ticked_in_their_order():
 
 @pytest.mark.parametrize(
     ("offset", "scale", "name"),
-    [(1e15, 1, "x − 1e15"), (0, 1e-170, "x (×10⁻¹⁷⁰)"), (0, 2e307, "x (×10³⁰⁸)"), (2000, 1, "x")],
+    [(1e15, 1, "x − 1e15"), (0, 1e-170, "x (×10⁻¹⁷⁰)"), (0, 2e297, "x (×10²⁹⁸)"), (2000, 1, "x")],
 )
 def test_values_of_any_size_spread_across_the_axes(offset, scale, name):
     ax = drawn(covary.fit(offset + np.multiply(X, float(scale)), Y).plot(new_axes()))

@@ -91,7 +91,8 @@ def test_the_notebook_view_restyles_nothing_around_it(visit):
     page.set_content(f"<div id=host>{host}</div><div id=cell></div>")
     styles = """[document.documentElement, document.body, ...document.querySelectorAll("#host *")]
       .map(e => getComputedStyle(e))
-      .map(s => [...s].filter(p => !/height|size|origin/.test(p)).map(p => s.getPropertyValue(p)))"""
+      .map(s => [...s].filter(p => !/height|size|origin/.test(p))
+      .map(p => s.getPropertyValue(p)))"""
     before = page.evaluate(styles)
 
     view = covary.fit([1, 3, 4, 5, 8], [4, 2, 1, 0, 0])._repr_html_()

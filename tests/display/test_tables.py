@@ -36,11 +36,13 @@ def test_csv_guards_text_that_a_spreadsheet_would_run():
 
 def test_a_sheet_keeps_dates_and_what_its_numbers_cannot_hold():
     days = [datetime.date(2024, 2, 29), datetime.date(1850, 1, 2)]
-    table = pl.DataFrame({"x": days, "X": [2**60 + 1, 7], "r": [float("nan"), 0.25]})
+    table = pl.DataFrame(
+        {"day": days[:1] * 2, "x": days, "X": [2**60 + 1, 7], "r": [float("nan"), 0.25]}
+    )
     assert list(openpyxl.load_workbook(written(table, "xlsx")).active.values) == [
-        ("x", "X", "r"),
-        (datetime.datetime(2024, 2, 29), "1152921504606846977", None),
-        ("1850-01-02", 7, 0.25),
+        ("day", "x", "X", "r"),
+        (datetime.datetime(2024, 2, 29), "2024-02-29", "1152921504606846977", None),
+        (datetime.datetime(2024, 2, 29), "1850-01-02", 7, 0.25),
     ]
 
 

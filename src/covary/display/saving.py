@@ -61,7 +61,7 @@ def save(files: Sequence[tuple[Name, Writer]], inputs: Iterable[Name | int] = ()
 
 
 def _real(name: Name) -> Path:
-    return Path(os.path.realpath(Path(name).expanduser()))
+    return Path(os.path.realpath(os.path.expanduser(name)))  # noqa: PTH111 - It allows "~a.csv".
 
 
 def _obstacle(path: Path, inputs: Iterable[Name | int]) -> str:

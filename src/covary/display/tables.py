@@ -1,6 +1,5 @@
 """Write a table as CSV, xlsx or Parquet, such that a spreadsheet takes no text for a formula."""
 
-import datetime
 import math
 from typing import Any, BinaryIO
 
@@ -10,6 +9,7 @@ from covary.errors import DataError
 
 SHEET_ROWS = 1_048_575  # Under the header.
 _SHEET_DIGITS = 15
+_SHEET_YEARS = 1901, 9999
 _FORMULA = r"^(\s*[=+\-@][\s\S])"
 _SIGNED_NUMBER = r"^[+\-]\d*\.?\d+$"
 
@@ -52,6 +52,11 @@ def _write_sheet(table: pl.DataFrame, file: BinaryIO) -> None:
             f"A sheet holds {SHEET_ROWS:,} rows, and the table has {table.height:,}. "
             "Write it as .csv or .parquet."
         )
+    table = table.with_columns(
+        dates.dt.to_string()
+        for dates in table.select(pl.col(pl.Date, pl.Datetime))
+        if not dates.dt.year().is_between(*_SHEET_YEARS).all()
+    )
     with Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
         sheet = book.add_worksheet()
         # XlsxWriter's `write` would look for formulas and links in text.
@@ -74,6 +79,4 @@ def _cell(value: Any) -> Any:
         return value if math.isfinite(value) else None
     if isinstance(value, int) and abs(value) >= 10**_SHEET_DIGITS:
         return str(value)
-    if isinstance(value, datetime.date) and value.year <= 1900:
-        return value.isoformat()
     return value if value != "" else None

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from covary.display.charts import Chart, Heatmap, Panels
 from covary.display.figures.heatmap import draw_heatmap, heatmap_size
 from covary.display.figures.looks import HOUSE_STYLE, NO_GLYPH
-from covary.display.figures.scatter import draw_scatter
+from covary.display.figures.scatter import draw_scatters
 from covary.display.spelling import Voice
 from covary.errors import OptionError
 
@@ -36,10 +36,8 @@ def plot(chart: Chart, ax: Axes | None = None, voice: Voice = "python") -> Axes:
         raise OptionError(f"ax must be one Matplotlib Axes, and is a {type(ax).__name__}.")
     if isinstance(chart, Heatmap):
         draw_heatmap(ax, chart)
-    elif isinstance(chart, Panels):
-        draw_scatter(ax, chart.overlaid(), voice)
     else:
-        draw_scatter(ax, chart, voice)
+        draw_scatters([ax], [chart.overlaid() if isinstance(chart, Panels) else chart], voice)
     return ax
 
 
@@ -70,11 +68,11 @@ def _house_style() -> Iterator[None]:
 
 
 def _fill(figure: Figure, chart: Chart, voice: Voice) -> Axes:
-    charts = chart.charts if isinstance(chart, Panels) else [chart]
-    grid = _grid(len(charts))
-    axes = [figure.add_subplot(*grid, place) for place in range(1, len(charts) + 1)]
-    for ax, each in zip(axes, charts, strict=True):
-        plot(each, ax, voice)
+    if not isinstance(chart, Panels):
+        return plot(chart, figure.add_subplot(), voice)
+    count = len(chart.charts)
+    axes = [figure.add_subplot(*_grid(count), place) for place in range(1, count + 1)]
+    draw_scatters(axes, chart.charts, voice)
     return axes[0]
 
 

@@ -76,6 +76,12 @@ def wrapped(text: str, width: int, lines: int = 2) -> str:
     return "\n".join(parts)
 
 
+def wrapped_formula(text: str, width: int) -> str:
+    """Wrap text before a sign, and never within brackets."""
+    glued = re.sub(r"(?<=[+−]) | (?=[^()]*\))", "\xa0", text)
+    return wrapped(glued, width, 5).replace("\xa0", " ")
+
+
 def typeset(formula: str, names: Mapping[str, str]) -> str:
     """Return a formula with the signs of print, and each name as it is to be shown.
 
@@ -85,7 +91,8 @@ def typeset(formula: str, names: Mapping[str, str]) -> str:
     words = {"*": "·", "-": "−", **names}
     whole = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(names, key=len, reverse=True)]
     pattern = "|".join([*whole, r"\d+-\d\d-\d\d", r"[*-]", r"\^(\d+)(?![.\de])"])
-    return re.sub(pattern, lambda m: raised(m[1]) if m[1] else words.get(m[0], m[0]), formula)
+    text = re.sub(pattern, lambda m: raised(m[1]) if m[1] else words.get(m[0], m[0]), formula)
+    return re.sub(r"(?<=\d)\^x$", "ˣ", text)
 
 
 def raised(digits: str) -> str:

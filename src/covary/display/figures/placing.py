@@ -25,7 +25,6 @@ def settle(ax: Axes) -> None:
     figure = ax.figure.figure
     if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
         engine.execute(figure)
-    ax.apply_aspect()
 
 
 def put_in_corners(ax: Axes, boxes: Sequence[Text | Legend], taken: Floats) -> None:
@@ -78,6 +77,7 @@ def name_points(
     ax: Axes, places: Floats, names: Sequence[str], taken: Floats, boxes: Sequence[Text | Legend]
 ) -> None:
     """Write each name on the side of its point where it covers least."""
+    ax.apply_aspect()
     dots = ax.transData.transform(taken)
     used = [box.get_window_extent() for box in boxes]
     for place, name in zip(places, names, strict=True):

@@ -14,7 +14,7 @@ from covary.display import numbers
 from covary.display.charts import Axis, Floats
 from covary.display.figures.looks import SLANTED, label, literal, raised, wrapped
 
-CALENDAR = (-719_162.0, 2_932_896.0)  # The years 1 to 9999, which are all that Matplotlib has.
+_CALENDAR = (-719_162.0, 2_932_896.0)  # The years 1 to 9999, which are all that Matplotlib has.
 _LETTER = 0.6  # The width of a letter, in font sizes.
 
 
@@ -30,7 +30,7 @@ class Ruler(NamedTuple):
         """Return the ruler for these values."""
         low, high = float(values.min()), float(values.max())
         size = max(-low, high)
-        if axis.dates and CALENDAR[0] <= low <= high <= CALENDAR[1]:
+        if axis.dates and _CALENDAR[0] <= low <= high <= _CALENDAR[1]:
             return cls(axis, -float(dates.date2num(np.datetime64(0, "D"))))  # type: ignore[no-untyped-call]
         if axis.dates:
             axis = Axis(f"{axis.name} (days since 1970)")
@@ -49,6 +49,11 @@ class Ruler(NamedTuple):
             return values
         with np.errstate(over="ignore"):
             return (values - self.origin) / 10.0**self.power
+
+    def within_reach(self, low: float, high: float) -> tuple[float, float]:
+        """Return limits that can be ticked."""
+        first, last = self.place(np.array(_CALENDAR)) if self.axis.dates else (low, high)
+        return max(low, first), min(high, last)
 
     def label(self, target: MatplotlibAxis, length: float) -> None:
         """Tick and name an axis that is `length` points long."""

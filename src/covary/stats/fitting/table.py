@@ -45,7 +45,9 @@ def _usual_flags(fit: Fit, values: RowValues, leverage: Floats) -> pl.Series:
         critical = critical_t(_RARE, fit.df - 1) ** 2
         limit = np.maximum(1 - leverage, 1e-12) * fit.df * critical / (fit.df - 1 + critical)
         rounding = 4 * np.spacing(np.abs(values.fitted))
-        codes += (values.scaled_residuals**2 > limit) & (np.abs(values.residuals) > rounding)
+        codes += (np.abs(values.scaled_residuals) > np.sqrt(limit)) & (
+            np.abs(values.residuals) > rounding
+        )
     words = [None, "large residual", "high leverage", "large residual, high leverage"]
     return pl.Series(words).gather(codes)
 
