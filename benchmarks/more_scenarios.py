@@ -6,7 +6,7 @@ from benchmarks.scenarios import Scenario
 
 
 def relation(draw_x, mean, noise):
-    """y = mean(x) + noise(rng, x)."""
+    """Draw y = mean(x) + noise(rng, x)."""
 
     def draw(rng, n):
         x = np.asarray(draw_x(rng, n), dtype=float)

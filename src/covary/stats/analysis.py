@@ -7,6 +7,7 @@ from covary.display import numbers
 from covary.display.charts import Scatter
 from covary.display.document import Detail, Document, Facts, Heading, Node, Paragraph, Text
 from covary.stats.correlation import Correlation, correlation_of
+from covary.stats.correlation.pearson import Question
 from covary.stats.correlation.wording import summary
 from covary.stats.fitting import Fit, fit_of
 from covary.stats.groups import Groups
@@ -91,9 +92,12 @@ class Analysis(PairResult):
         """Describe the relation on one screen. A page adds the checks and the residuals."""
         plot = Detail(lambda: [self.chart()], instead=[self.verdict.sketch])
         nodes: list[Node] = [Paragraph(self.sentence, "lead"), plot]
-        nodes += [Facts(self._facts()), *(finding.advice for finding in self.findings)]
-        if self.groups:
-            nodes += self.groups.nodes() if self.groups_asked_for else [Detail(self.groups.nodes)]
+        facts = self._facts()
+        table = self.groups.nodes() if self.groups else []
+        # The table of groups has the line of all rows, so a screen that shows it need not.
+        shown = [Facts(facts[:2]), *table] if self.groups_asked_for else [Facts(facts)]
+        nodes.append(Detail(lambda: [Facts(facts), *table], instead=shown))
+        nodes += [finding.advice for finding in self.findings]
         nodes += [self.small_print(), Detail(self._details)]
         return Document(f"{self.y_name} against {self.x_name}", nodes)
 
@@ -101,10 +105,12 @@ class Analysis(PairResult):
         facts: list[tuple[str, Text]] = [
             (result.title, summary(result)) for result in (self.pearson, self.spearman) if result
         ]
-        if self.fit:
-            facts += [("Line", f" {self.fit.equation}")]
-            facts += [("R²", f" {numbers.coefficient(self.fit.r_squared)}")]
-        return facts
+        if self.fit is None:
+            return facts
+        line, share = f" {self.fit.equation}", f" {numbers.coefficient(self.fit.r_squared)}"
+        if len(self.findings) > 1:  # Each line of the screen counts.
+            return [*facts, ("Line", f"{line}   R²{share}")]
+        return [*facts, ("Line", line), ("R²", share)]
 
     def _details(self) -> list[Node]:
         nodes: list[Node] = [Heading("Assumptions"), self.verdict.checks]
@@ -142,9 +148,15 @@ def analyze(
     >>> result.form, [(finding.kind, finding.rows) for finding in result.findings]
     ('linear', [('outliers', [9])])
     """
-    pair = open_pair(x, y, data, options)
+    return analysis_of(open_pair(x, y, data, options), by)
+
+
+def analysis_of(pair: Pair, by: Any = None, *, exact: bool = True) -> Analysis:
+    """Analyse an open pair. `exact` is whether few ranks get their exact, slower test."""
     with pair.held():
-        pearson, spearman = correlation_of(pair), correlation_of(pair, "spearman")
+        pearson = correlation_of(pair)
+        spearman = correlation_of(pair, "spearman", Question(exact=exact))
         line = None if "ordinal" in (pair.x.kind, pair.y.kind) else fit_of(pair)
         verdict = judge(pearson, spearman, line, by)
-    return Analysis(pair, line and pearson, spearman, line, verdict.groups, verdict, by is not None)
+    measured = pearson if line else None
+    return Analysis(pair, measured, spearman, line, verdict.groups, verdict, by is not None)

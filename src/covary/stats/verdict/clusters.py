@@ -20,6 +20,8 @@ VALLEY_DEPTH = 1 / 3
 VALLEY_SCORE = 4.6
 # The chance that even points leave an empty stretch as wide as one that parts clumps.
 GAP_ALPHA = 0.01
+# The two sides lie this many of their own SDs apart. The thin end of a long tail lies about one.
+LEAST_DISTANCE = 2.0
 # Cutting an even spread in two explains 75% of its variance; clumps must beat that by this/√n.
 SPLIT_MARGIN = 0.6
 # One story beats another outright if it leaves under this share of its residual variance.
@@ -162,7 +164,14 @@ def _best_cut(x: Floats, y: Floats, fewest: int, steps: tuple[float, float]) -> 
         or _deepest_valley(views, fewest, narrowest)
         or _widest_gap(views[:4], fewest, narrowest)
     )
-    return found and Cut(*directions[found[0]].tolist(), found[1])
+    if found is None:
+        return None
+    view, place = views[found[0]], found[1]
+    low, high = view[view <= place], view[view > place]
+    if not len(high) or high.mean() - low.mean() < LEAST_DISTANCE * max(low.std(), high.std()):
+        return None
+    a, b = directions[found[0]].tolist()
+    return Cut(a, b, place)
 
 
 def _halving(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float] | None:

@@ -18,6 +18,8 @@ SPLINES = {3: (5, 0.01), 5: (12, 0.005), 8: (40, 0.003), 14: (70, 0.001), 24: (2
 WEIGHTED_ALPHA = 0.005
 # A bend smaller than this many SDs of the scatter is hardly visible, and costs a line little.
 LEAST_BEND = 0.25
+# One that adds less than this to R² leaves r a fair summary, so it must be plainer.
+LEAST_GAIN, PLAIN_BEND = 0.03, 0.32
 # A fainter bend still counts where it outweighs the slope, lest r = 0 be read as no relation.
 FAINT_BEND = 0.15
 # Triples that turn one way must outnumber the others by this share of all, and by BALANCE_ROWS/n.
@@ -133,8 +135,11 @@ def _bends(line: Trend, curve: Trend) -> bool:
         return False
     gain = line.fit.rss - fit.rss
     bend = math.sqrt(max(0, gain / fit.variance - terms) / fit.n)
-    outweighs_slope = curve.r_squared > 2 * line.r_squared
-    if bend < (FAINT_BEND if outweighs_slope else LEAST_BEND):
+    extra = curve.r_squared - line.r_squared
+    least = (
+        FAINT_BEND if extra > line.r_squared else LEAST_BEND if extra > LEAST_GAIN else PLAIN_BEND
+    )
+    if bend < least:
         return False
     alpha = next(alpha for size, (_, alpha) in SPLINES.items() if size >= curve.spline.size)
     ratio = min(gain / fit.variance, _robust_wald(curve)) / terms

@@ -13,6 +13,7 @@ from covary.inputs.column import Batch, Column
 from covary.stats.correlation import Correlation, correlation_of, critical_r
 from covary.stats.exact import square_root
 from covary.stats.fitting import Fit, comparison_of
+from covary.stats.groups import candidate_columns
 from covary.stats.pair import Pair
 from covary.stats.verdict.cloud import Ruler, sample_places
 from covary.stats.verdict.curve import is_monotonic
@@ -31,6 +32,9 @@ MODERATE = 0.4
 # A family describes a curve if it takes up this share of what a line misses and a spline finds.
 # A cubic or quartic must take up more, since one that falls short swings wildly.
 ADEQUATE_SHARE, SUPPLE_SHARE = 0.5, 0.8
+# A column names the clusters if it leaves this share of a blind guess's mistakes, with no more
+# than so many groups to spare.
+MOST_MISSED, SPARE_LEVELS = 0.25, 2
 # Families are ranked on a sample above this many rows, since some are fitted by iteration.
 COMPARED_ROWS = 20_000
 
@@ -91,6 +95,23 @@ class Evidence:
         return find_logs(self.pair, *self.bulk)
 
     @cached_property
+    def cluster_column(self) -> str | None:
+        """Another column of the table whose groups tell the clusters apart."""
+        clusters, places = self.reading.clusters, self.reading.cloud.places
+        assert clusters is not None
+        # Guessing the largest cluster for every row is wrong this often.
+        blind = len(places) - np.bincount(clusters.labels).max()
+        found = []
+        for column in candidate_columns(self.pair, self.rows):
+            levels, codes = np.unique(column.values[places], return_inverse=True)
+            counts = np.zeros((len(levels), clusters.total))
+            np.add.at(counts, (codes, clusters.labels), 1)
+            wrong = len(places) - counts.max(axis=1).sum()
+            if wrong <= MOST_MISSED * blind and len(levels) <= clusters.total + SPARE_LEVELS:
+                found.append((wrong, len(levels), column.name))
+        return min(found)[2] if found else None
+
+    @cached_property
     def monotonic(self) -> bool:
         """Whether the points follow a curve that keeps to one direction."""
         return self.reading.curve is not None and is_monotonic(self.reading.curve)
@@ -115,7 +136,7 @@ class Evidence:
         if best := self.family:
             line, family = correlation_of(best.pair).estimate ** 2, best.r_squared or 0.0
             if best.scale == "log":
-                sd = square_root(best.pair.sums().syy / best.n)
+                sd = square_root(best.pair.sums().syy / best.n) or math.inf
                 with np.errstate(over="ignore"):
                     family = 1 - float(np.mean((best.residuals / sd) ** 2))
         return Explained(line, family, max(line, curve.r_squared))

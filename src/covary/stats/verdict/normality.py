@@ -11,9 +11,12 @@ from covary.stats.verdict.cloud import Variable, correlation
 
 # Below this many points the test has next to no power.
 FEWEST_ROWS = 12
-ALPHA = 0.005
+# To raise a finding, and to doubt that the farthest points are outliers.
+ALPHA, LENIENT_ALPHA = 0.005, 0.02
 # Milder shapes, such as Student's t on 10 df, leave r's test and interval about right.
-LEAST_SKEW, LEAST_KURTOSIS = 0.9, 2.0
+LEAST_SKEW, LEAST_KURTOSIS = 0.9, 1.5
+# A sample's kurtosis is erratic, so it must pass that by this many standard errors.
+KURTOSIS_ERRORS = 1.5
 # A few values are never normal. They matter only when most rows sit at one end.
 LEAST_DISCRETE_SKEW = 1.5
 # With this share of y at its floor or ceiling, the rows are of two kinds, whatever the moments.
@@ -33,7 +36,7 @@ class Shape(NamedTuple):
 
 
 def find_shape(
-    residuals: Floats, alpha: float = ALPHA, *, of: Variable | None = None
+    residuals: Floats, *, lenient: bool = False, of: Variable | None = None
 ) -> Shape | None:
     """Return the shape of the residuals (`of` this y), if it is far from normal."""
     if len(residuals) < FEWEST_ROWS or not residuals.std():
@@ -41,12 +44,13 @@ def find_shape(
     z = (residuals - residuals.mean()) / residuals.std()
     squares = z * z
     shape = Shape(float(squares @ z) / len(z), float(squares @ squares) / len(z) - 3)
-    large = abs(shape.skew) >= LEAST_SKEW or shape.kurtosis >= LEAST_KURTOSIS
+    allowance = 0 if lenient else KURTOSIS_ERRORS * math.sqrt(24 / len(z))
+    large = abs(shape.skew) >= LEAST_SKEW or shape.kurtosis >= LEAST_KURTOSIS + allowance
     if of and of.discrete:
         large = abs(shape.skew) >= LEAST_DISCRETE_SKEW
     elif of and of.pile is not None:
         large |= bool(of.pile.mean() >= LEAST_PILE)
-    return shape if large and shapiro_francia(z) < alpha else None
+    return shape if large and shapiro_francia(z) < (LENIENT_ALPHA if lenient else ALPHA) else None
 
 
 def shapiro_francia(values: Floats) -> float:

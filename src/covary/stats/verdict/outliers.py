@@ -21,8 +21,8 @@ _BLOCK_ROWS = 8_192  # So that the working arrays stay in the cache.
 # They are also this many times as far out as the next row; more, if the scatter is
 # uneven, or long-tailed even without them. The top two of a lognormal sample seldom differ more.
 LEAST_FACTOR, LEAST_ROUGH_FACTOR, LEAST_TAIL_FACTOR = 1.25, 2.5, 4.0
-# Within this many SDs a row is worth naming only if it moves r this much.
-PLAIN_DISTANCE, LEAST_SHIFT = 5.0, 0.03
+# Short of this many SDs, or of so wide a gap, a row is worth naming only if it moves r this much.
+PLAIN_DISTANCE, PLAIN_GAP, LEAST_SHIFT = 5.0, 4.5, 0.03
 # Rows decide the result if their x is remote, and they move r by about one word of strength.
 # Remote is this many SDs from the others, at this false-alarm rate, beyond a gap of so many SDs.
 REMOTE, REMOTE_ALPHA, REMOTE_GAP, SHIFT = 6.0, 0.001, 2.0, 0.35
@@ -90,36 +90,37 @@ def find_outliers(
     distances = sizes[rows] / np.sqrt(1 + trend.fit.leverage_of(trend.spline.design(x[rows])))
     order = np.argsort(-distances, kind="stable")
     rows, distances = rows[order], distances[order]
-    for size in _gaps(distances, limit, most=int((1 - BULK) * len(x))):
+    for size, gap in _gaps(distances, limit, most=int((1 - BULK) * len(x))):
         group, factor = rows[:size], distances[size - 1] / max(distances[size], 1e-300)
         if factor < LEAST_ROUGH_FACTOR and (rough or spread):
             continue
         if factor < LEAST_TAIL_FACTOR and _in_long_tail(misses, group, trend):
             continue
-        if distances[0] < PLAIN_DISTANCE and _shift(x, y, group) < LEAST_SHIFT:
+        plain = distances[0] >= PLAIN_DISTANCE and gap >= PLAIN_GAP
+        if not plain and _shift(x, y, group) < LEAST_SHIFT:
             continue
         return group[_off_curve(x[group], y[group], trend)] if trend.curved else group
     return NONE
 
 
-def _gaps(distances: Floats, limit: float, most: int) -> list[int]:
-    """Return each number of rows that a clear gap sets apart, the largest first."""
+def _gaps(distances: Floats, limit: float, most: int) -> list[tuple[int, float]]:
+    """Return each number of rows that a clear gap sets apart, largest first, with that gap."""
     beyond = distances[: min(most, np.count_nonzero(distances > limit))]
     sizes = 1 + np.flatnonzero(beyond >= LEAST_FACTOR * distances[1 : len(beyond) + 1])
     clear = []
     for size in sizes[::-1].tolist():
         tail = distances[size : size + min(_TAIL_ROWS, max(2, (len(distances) - size) // 2))]
         # Rényi: in an exponential tail, the k-th gap from the top is 1/k of the mean excess.
-        step = (tail - tail[-1]).mean()
-        if (distances[size - 1] - tail[0]) * min(size, 2) ** 0.5 >= LEAST_GAP * step:
-            clear.append(size)
+        step = max((tail - tail[-1]).mean(), 1e-9) / min(size, 2) ** 0.5
+        if (gap := float((distances[size - 1] - tail[0]) / step)) >= LEAST_GAP:
+            clear.append((size, gap))
     return clear
 
 
 def _in_long_tail(misses: Floats, group: Places, trend: Trend) -> bool:
     """Say whether the other rows already have a long tail on the side where these lie."""
-    shape = find_shape(misses[np.setdiff1d(trend.cloud.places, group)], alpha=0.02)
-    return shape is not None and (not shape.skewed or (misses[group] * shape.skew > 0).any())
+    shape = find_shape(misses[np.setdiff1d(trend.cloud.places, group)], lenient=True)
+    return shape is not None and (not shape.skewed or max(misses[group] * shape.skew) > 0)
 
 
 def _off_curve(x: Floats, y: Floats, curve: Trend) -> Places:

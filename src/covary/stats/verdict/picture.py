@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from covary.display import numbers
 from covary.display.charts import Curve, Scatter
 from covary.stats.fitting import Fit
+from covary.stats.fitting.pictures import caption_of
 from covary.stats.groups import Groups
 from covary.stats.pair import Pair
 from covary.stats.pair_result import name_rows, scatter_of
@@ -39,8 +39,7 @@ def picture_of(evidence: Evidence, line: Fit | None, groups: Groups | None) -> S
         curve = Curve(across.restore(x), up.restore(reading.curve.at(x)), name="Smooth curve")
         return scatter._replace(curve=curve)
     fit = evidence.family if evidence.family and evidence.follows else line
-    scale = " on logs" if fit.scale == "log" else ""
-    caption = [fit.equation, f"R² = {numbers.coefficient(fit.r_squared)}{scale}"]
+    caption = caption_of(fit)
     return scatter._replace(
         curve=fit.curve()._replace(name="All rows" if groups else ""), caption=caption
     )

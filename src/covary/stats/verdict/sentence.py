@@ -48,10 +48,11 @@ def _trust(evidence: Evidence) -> str:
     reading, n = evidence.reading, evidence.pearson.n
     if evidence.ordinal:
         return "; with ordered categories, trust Spearman's ρ"
+    if reading.drift:
+        symbol = "ρ" if evidence.ranked else "r"
+        return f", but the rows are not independent, so trust {symbol} only as a description"
     if reading.curve:
         return "; trust Spearman's ρ, not r"
-    if reading.drift:
-        return ", but the rows are not independent, so trust r only as a description"
     if reading.trailing:
         return "; both are heavily skewed, so trust Spearman's ρ"
     if reading.shape:

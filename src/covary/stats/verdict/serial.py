@@ -14,6 +14,8 @@ from covary.stats.verdict.trend import Regression, Spline, Trend
 FEWEST_ROWS = 12
 # Standard errors of the residuals' lag-1 correlation: a false alarm in 1 of 200.
 LEAST_SCORE = 2.58
+# And those of a flexible curve, in order of x: the surer it is that x is time, the fewer.
+DATED_SCORE, TIMED_SCORE, SORTED_SCORE = 1.65, 2.2, 5.0
 # The product of the lag-1 correlations of x and of the residuals. At this size the rows
 # are worth little more than half their number (Bartlett 1935).
 LEAST_MEMORY = 0.3
@@ -24,6 +26,10 @@ NOISY_CHANGES, SMOOTH_CHANGES = -0.35, 0.7
 KEPT_SHARE, KEPT_R = 0.5, 0.2
 # Independent walks are worth 5 to 10 rows at any length. So few leave any r in doubt.
 FEW_WORTH = 15
+# Two columns that both follow the order this closely, and no more, only share a trend.
+SHARED_TREND = 0.8
+# The median step is 2/3 of the typical one in a walk, and under this share in a file of runs.
+JUMPY = 0.4
 # A spline leaves a walk more than this share of a line's residual variance, and a formula less.
 EXACT_SHARE = 0.005
 # A column that steps back no more often than this, and by a long way, is sorted within groups.
@@ -31,7 +37,9 @@ MOST_RESETS = 0.2
 # Steps of a clock differ by less than this share: months do, by a tenth.
 EVEN_STEPS = 0.15
 # False-alarm rates of a slope and of a bend, once the memory is taken out.
-SLOPE_ALPHA, BEND_ALPHA = 0.05, 0.002
+SLOPE_ALPHA, BEND_ALPHA = 0.05, 0.005
+# About a line, a walk's lag-1 correlation falls short of 1 by this over n; about a bend, half more.
+LAG_SHORTFALL = 10
 
 
 class Drift(NamedTuple):
@@ -63,23 +71,37 @@ def find_drift(cloud: Cloud, *, timed: bool = False, dates: bool = False) -> Dri
         return _along(Cloud(cloud.y, cloud.x, cloud.places), timed=False, dates=False)
     if _is_sort_key(x) or _is_sort_key(y):
         return None
-    residuals = Trend.through(cloud).fit.residuals
-    memory = (lag := _lag(residuals)) * _lag(x)
-    if lag < LEAST_SCORE / math.sqrt(n) or memory < LEAST_MEMORY:
+    return _between(cloud)
+
+
+def _between(cloud: Cloud) -> Drift | None:
+    """Judge two columns, neither of which gives the order of the rows."""
+    x, y, n = cloud.x.values, cloud.y.values, len(cloud)
+    if (x_lag := _lag(x)) < LEAST_MEMORY:
         return None
-    # A bend, met in order, also leaves runs of like residuals. A curve takes those away.
-    if _lag(_flexible(cloud, n / 10).residuals) < 1 / math.sqrt(n):
-        return None
-    wanders = (_lag(np.diff(residuals)) + _lag(np.diff(x))) / 2 > NOISY_CHANGES
-    worth = _worth(n, memory)
-    r = correlation(cloud.x.ranks, cloud.y.ranks)
+    r, chance = correlation(cloud.x.ranks, cloud.y.ranks), critical_r(n)
     steps = np.diff(x), np.diff(y) * math.copysign(1, r)
     of_changes = max(correlation(*steps), correlation(*map(normal_scores, steps)))
-    lost = of_changes < min(KEPT_SHARE * abs(r), max(KEPT_R, critical_r(n)))
-    if wanders and (worth <= FEW_WORTH or lost or abs(r) < critical_r(worth)):
-        return Drift(lag, worth, timed=False, wanders=True)
-    faked = lost and abs(r) > critical_r(n) and of_changes < critical_r(n)
-    return Drift(lag, worth, timed=False, wanders=False) if faked else None
+    lost = abs(r) > chance and of_changes < min(KEPT_SHARE * abs(r), max(KEPT_R, chance))
+    residuals = Trend.through(cloud).fit.residuals
+    memory = x_lag * (lag := _lag(residuals))
+    # A bend, met in order, also leaves runs of like residuals. A curve takes those away.
+    if (
+        lag >= LEAST_SCORE / math.sqrt(n)
+        and memory >= LEAST_MEMORY
+        and _lag(_flexible(cloud, n / 10).residuals) >= 1 / math.sqrt(n)
+    ):
+        worth = _worth(n, memory)
+        walks = (_lag(np.diff(residuals)) + _lag(np.diff(x))) / 2 > NOISY_CHANGES
+        doubtful = (lost or abs(r) < critical_r(worth)) and not any(map(_is_jumpy, steps))
+        if walks and (worth <= FEW_WORTH or doubtful):
+            return Drift(lag, worth, timed=False, wanders=True)
+        if lost and of_changes < chance:
+            return Drift(lag, worth, timed=False, wanders=False)
+    shared = min(x_lag, _lag(y))
+    if lost and abs(of_changes) < chance and shared >= SHARED_TREND:
+        return Drift(shared, _worth(n, shared**2), timed=False, wanders=False)
+    return None
 
 
 def remembers(x: Floats, y: Floats) -> bool:
@@ -98,10 +120,9 @@ def _along(cloud: Cloud, *, timed: bool, dates: bool) -> Drift | None:
     if (lag := _lag(residuals)) < max(LEAST_SCORE / math.sqrt(n), LEAST_MEMORY):
         return None
     curve = _flexible(cloud, max(5, n / 6))
+    score = DATED_SCORE if dates else TIMED_SCORE if timed else SORTED_SCORE
     # Each knot takes about 1/n from the lag-1 correlation of independent residuals.
-    if _lag(curve.residuals) < (LEAST_SCORE if timed else 2 * LEAST_SCORE) / math.sqrt(n) - (
-        curve.size / n
-    ):
+    if _lag(curve.residuals) < score / math.sqrt(n) - curve.size / n:
         return None
     slopes = np.diff(cloud.y.values) / np.diff(cloud.x.values)
     exact = _lag(slopes) > SMOOTH_CHANGES or curve.rss < EXACT_SHARE * (residuals @ residuals)
@@ -116,20 +137,28 @@ def _flexible(cloud: Cloud, most_knots: float) -> Regression:
 
 def form_beneath(cloud: Cloud, drift: Drift) -> str:
     """Return the form that is left in v[t] - c·v[t-1] (Cochrane and Orcutt 1949)."""
-    # The lag-1 correlation of a walk falls short of 1 by about 5/n, or 10/n about a line.
-    carried = min(1.0, drift.lag + 10 / len(cloud))
-    x = cloud.x.values
-    designs = [np.ones((len(x), 1))]
-    designs += [Spline(x, size).design(x) for size in (2, 3) if size <= len(cloud.x.levels)]
-    if not drift.timed:  # A trend in time that both share is no relation between them.
-        designs = [np.column_stack([design, cloud.places / len(x)]) for design in designs]
-    level, line, *curve = (
-        Regression(d[1:] - carried * d[:-1], cloud.y.values[1:] - carried * cloud.y.values[:-1])
-        for d in designs
+    x, y = cloud.x.values, cloud.y.values
+
+    def fitted(size: int, lag: float) -> Regression:
+        design = Spline(x, size).design(x) if size > 1 else np.ones((len(x), 1))
+        if not drift.timed:  # A trend in time that both share is no relation between them.
+            design = np.column_stack([design, cloud.places / len(x)])
+        carried = min(1.0, lag + LAG_SHORTFALL / len(x))
+        return Regression(design[1:] - carried * design[:-1], y[1:] - carried * y[:-1])
+
+    if len(cloud.x.levels) > 2:
+        lag = _lag(Trend.through(cloud, 3).fit.residuals) + LAG_SHORTFALL / 2 / len(x)
+        if fitted(3, lag).pvalue_against(fitted(2, lag)) < BEND_ALPHA:
+            return "curved"
+    line = fitted(2, drift.lag)
+    agrees = (line.coefficients[1] - line.coefficients[0]) * correlation(x, y) > 0
+    return (
+        "linear" if agrees and line.pvalue_against(fitted(1, drift.lag)) < SLOPE_ALPHA else "none"
     )
-    if curve and curve[0].pvalue_against(line) < BEND_ALPHA:
-        return "curved"
-    return "linear" if line.pvalue_against(level) < SLOPE_ALPHA else "none"
+
+
+def _is_jumpy(steps: Floats) -> bool:
+    return bool(np.median(np.abs(steps)) < JUMPY * steps.std())
 
 
 def _runs_one_way(values: Floats) -> bool:

@@ -38,7 +38,7 @@ class Spread(NamedTuple):
         # The SD is smooth in the normal score of x, so a few dozen places along that will do.
         shares = special.ndtr(np.linspace(-4, 4, 33))
         places = np.unique((shares * len(self.x)).astype(np.intp))
-        return np.interp(x, self.x[places], self.sd[places])
+        return np.asarray(np.interp(x, self.x[places], self.sd[places]))
 
 
 def find_spread(trend: Trend) -> Spread | None:

@@ -119,11 +119,17 @@ def _non_normal(evidence: Evidence) -> Finding | None:
 def _clusters(evidence: Evidence) -> Finding | None:
     if (clusters := evidence.reading.clusters) is None:
         return None
-    text = (
-        f"The points form {clusters.total} clusters: r is {coefficient(evidence.pearson.estimate)} "
-        f"across them and {coefficient(evidence.size)} within them, so look at one at a time."
-    )
-    return Finding("clusters", Advice(text, _one_side(evidence)))
+    text = f"The points form {clusters.total} clusters"
+    if name := evidence.cluster_column:
+        text, call = (
+            f"{text} that follow {name}",
+            next_call(evidence.pair, "groups", Option("by", name)),
+        )
+    else:
+        call = _one_side(evidence)
+    across, within = coefficient(evidence.pearson.estimate), coefficient(evidence.size)
+    text += f": r is {across} across them and {within} within them, so look at them one by one."
+    return Finding("clusters", Advice(text, call))
 
 
 def _serial(evidence: Evidence) -> Finding | None:
