@@ -33,7 +33,7 @@ def slot_totals(
 
     loop = terms.wide_loop if wide else terms.plain_loop
     compiled = loop.pays(len(x) * slots * _NUMPY_SECONDS_PER_ROW_AND_SLOT[wide])
-    blocks = _aligned_zeros((-(-len(x) // BLOCK_ROWS), slots, LANES))
+    blocks = aligned_zeros((-(-len(x) // BLOCK_ROWS), slots, LANES))
     blocks[:, X_RANGE:Y_RANGE], blocks[:, Y_RANGE:COUNT] = frame.x_centre, frame.y_centre
 
     def task(first: int) -> None:
@@ -102,7 +102,7 @@ def _in_lanes(values: Numbers, lanes: int) -> Floats:
     return floats if len(floats) == lanes else floats.reshape(-1, lanes)
 
 
-def _aligned_zeros(shape: tuple[int, ...]) -> Floats:
+def aligned_zeros(shape: tuple[int, ...]) -> Floats:
     """Start on a 64-byte cache line: a vector stored across two lines takes twice as long."""
     size = math.prod(shape)
     cells = np.zeros(size + 8)

@@ -4,7 +4,7 @@ import numpy as np
 
 from covary.kernels.compiler import Loop, inlined
 from covary.kernels.double_double import Value
-from covary.kernels.drivers import FEW_ROWS, Numbers, one_type
+from covary.kernels.drivers import FEW_ROWS, Numbers, aligned_zeros, one_type
 from covary.kernels.lanes import Floats
 from covary.kernels.moments import SAFE_SQUARES, Codes, Moments, first_rows
 from covary.kernels.threads import in_threads
@@ -29,7 +29,7 @@ def group_moments(codes: Codes, count: int, x: Numbers, y: Numbers) -> Moments:
     @np.errstate(all="ignore")
     def summarise(start: int) -> Moments:
         rows = codes[start : start + size], x[start : start + size], y[start : start + size]
-        table = np.zeros((count, _CELLS))
+        table = aligned_zeros((count, _CELLS))
         (_fill_compiled if compiled else _fill_in_numpy)(table, *rows)
         return _centred(table, *rows)
 
