@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covary.inputs.column import Floats
-from covary.stats.verdict.cloud import Cloud, Places, correlation
+from covary.stats.verdict.cloud import LOPSIDED, Cloud, Places, correlation
 from covary.stats.verdict.curve import knot_counts
 from covary.stats.verdict.trend import Regression, Trend
 
@@ -169,6 +169,10 @@ def _best_cut(x: Floats, y: Floats, fewest: int, steps: tuple[float, float]) -> 
     view, place = views[found[0]], found[1]
     low, high = view[view <= place], view[view > place]
     if not len(high) or high.mean() - low.mean() < LEAST_DISTANCE * max(low.std(), high.std()):
+        return None
+    larger = max(low, -high, key=len)
+    near, far = np.diff(np.quantile(larger, [0.05, 0.5, 0.95]))
+    if far >= LOPSIDED * near:  # It trails off towards the others, which are only its tail.
         return None
     a, b = directions[found[0]].tolist()
     return Cut(a, b, place)

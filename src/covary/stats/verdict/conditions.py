@@ -19,6 +19,9 @@ def condition_for(evidence: Evidence, side: Mask) -> str | None:
     pair, reading = evidence.pair, evidence.reading
     if pair.selection.changes or not FEWEST_ROWS <= side.sum() <= len(side) - FEWEST_ROWS:
         return None
+    coordinates = reading.cloud.x.values, reading.cloud.y.values
+    if not all(np.ptp(values[part]) for values in coordinates for part in (side, ~side)):
+        return None
     columns = [column.take(reading.cloud.places) for column in evidence.rows.columns[:2]]
     names = map(_quoted, pair.names[:2])
     logged = [pair.selection.log in (role, "both") for role in "xy"]

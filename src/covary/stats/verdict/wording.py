@@ -69,8 +69,7 @@ def _outliers(evidence: Evidence) -> Finding | None:
         flat = x if x.values.min() == x.values.max() else y
         text: list[Span] = ["Everything rests on ", rows, f": without {them} {flat.name} is "]
         text.append("constant, and there is no correlation to measure.")
-        call = next_call(pair, "correlate", Option("method", "spearman"))
-        return Finding("outliers", Advice(text, call), positions)
+        return Finding("outliers", Advice(text, _ranks_call(pair)), positions)
     r = _change(evidence.pearson.estimate, rest.estimate, coefficient)
     slope = _change(fit_of(pair).slope, fit_of(rest.pair).slope, _three_digits)
     text = ["Outlier" + ("" if one else "s") + " at ", rows]
@@ -81,6 +80,8 @@ def _outliers(evidence: Evidence) -> Finding | None:
         call = next_call(pair, "analyze", Option("where", condition))
     elif options := _excluding(evidence):
         call = next_call(pair, "analyze", *options)
+    elif evidence.reading.cloud.x.discrete or evidence.reading.cloud.x.pile is not None:
+        call = _ranks_call(pair)  # A robust line may not exist where most rows share an x.
     else:
         call = next_call(pair, "fit", Option("model", "robust"))
     return Finding("outliers", Advice(text, call), positions)
@@ -198,6 +199,10 @@ def _one_side(evidence: Evidence) -> Call:
         side = halved.ranks > 0.5
     if condition := condition_for(evidence, side):
         return next_call(pair, "analyze", Option("where", condition))
+    return _ranks_call(pair)
+
+
+def _ranks_call(pair: Pair) -> Call:
     return next_call(pair, "correlate", Option("method", "spearman"))
 
 
