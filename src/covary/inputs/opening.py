@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from covary.errors import DataError, Option, OptionError
+from covary.inputs import forks
 from covary.inputs.memory import Extended, Memory, table_in_memory
 from covary.inputs.names import distinct_names
 from covary.inputs.series import only_column
@@ -20,9 +21,14 @@ def open_source(data: Any, *, wanted: Sequence[Any] = (), **reading: Any) -> Sou
     and tables of a file.
     """
     if _is_path(data) or (isinstance(data, list | tuple) and data and all(map(_is_path, data))):
+        names = [name for name in wanted if isinstance(name, str)]
+        if forks.stranded():
+            from covary.inputs.relayed import RelayedFile
+
+            return RelayedFile(data, wanted=names, **reading)
         from covary.inputs.files import open_file
 
-        return open_file(data, wanted=[name for name in wanted if isinstance(name, str)], **reading)
+        return open_file(data, wanted=names, **reading)
     if hasattr(type(data), "__dask_graph__") and hasattr(data, "columns"):
         from covary.inputs.lazy import LazyDask
 

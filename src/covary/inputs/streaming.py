@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from covary.errors import DataError
 
@@ -45,7 +45,7 @@ def _answer(future: Future[Answer]) -> Answer:
 def progress(total: int | None) -> Iterator[Callable[[int], None]]:
     """Give a function that takes the rows read so far, and draws a bar if the job is long."""
     started = time.monotonic()
-    bars = []
+    bars: list[tuple[Any, Any]] = []
 
     def show(rows: int) -> None:
         if not bars and time.monotonic() - started >= QUIET_SECONDS and _on_a_terminal():

@@ -1,7 +1,7 @@
 """Two columns and the way back to them: what every result about a pair is made from."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple, TypedDict
@@ -174,7 +174,15 @@ class Pair:
     @property
     def small(self) -> bool:
         """Whether there are few enough rows to pass over them again just to print."""
-        return self.chosen_count <= SMALL_ROWS
+        tally = self._first_tally
+        return (tally.read if self.source.streams else tally.chosen) <= SMALL_ROWS
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Take along the rows of a short stream, since printing uses them."""
+        if self.source.streams and self._tallies and self.small:
+            with suppress(DataError):
+                self._load()
+        return self.__dict__
 
     def require_measurements(self) -> None:
         """Refuse ordered categories, whose steps have no size."""

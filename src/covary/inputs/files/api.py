@@ -16,10 +16,12 @@ from covary.inputs.files.options import ReadOptions
 from covary.inputs.files.small import SmallFile
 from covary.inputs.files.source import FileSource
 from covary.inputs.files.table import Held, numbered
+from covary.inputs.forks import needs_polars
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
+@needs_polars
 def read(
     path: Paths,
     *,
@@ -47,7 +49,7 @@ def read(
     troubles: list[str] = []
     columns = _columns(source, source.names, troubles)
     for trouble in (*troubles, *source.losses()):
-        warnings.warn(trouble, stacklevel=2)
+        warnings.warn(trouble, stacklevel=3)
     return pl.DataFrame([_as_dates_if_midnight(column) for column in columns])
 
 
@@ -78,7 +80,7 @@ def open_file(
     client, a scheduler's address or "local". `reading` are `read`'s options.
     """
     options = ReadOptions.checked(**reading)
-    given = os.fspath(path) if isinstance(path, str | os.PathLike) else list(map(os.fspath, path))
+    given = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(p) for p in path]
     patterns = [given] if isinstance(given, str) else given
     if not (paths := [match for pattern in patterns for match in _matches(pattern)]):
         raise DataError("The list of files is empty.")

@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import math
 import os
 import signal
 import zlib
@@ -11,12 +12,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, NamedTuple
 
-import polars as pl
+from polars.exceptions import PanicException, PolarsError
 
 from covary.errors import DataError, Option
 
 MAX_HELD_BYTES = 2**30  # Of a pipe, a workbook or JSON, which are read whole.
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, PolarsError, PanicException)
 
 
 class Content(NamedTuple):
@@ -88,7 +90,9 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
         from charset_normalizer import from_bytes
 
         usual = ["utf_8", "utf_16", "cp1252"]
-        best = from_bytes(data, cp_isolation=usual, threshold=1, preemptive_behaviour=False).best()
+        fits = from_bytes(data, cp_isolation=usual, threshold=math.inf, preemptive_behaviour=False)
+        # Nearly any bytes are Windows-1252, and tables of numbers have no prose to judge by.
+        best = min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)
         encoding = best.encoding if best else None
     with readable(name):
         text = data.decode(encoding or "utf_8").removeprefix("\ufeff")
@@ -111,12 +115,12 @@ def _not_text(name: str) -> DataError:
 @contextmanager
 def readable(name: str, *also: type[Exception]) -> Iterator[None]:
     """Turn a library's complaint about a file into a `DataError`."""
-    damage = (EOFError, zlib.error, lzma.LZMAError, pl.exceptions.PanicException)
+    damage: tuple[type[BaseException], ...] = (*_DAMAGE, *also)
     try:
         yield
     except UnicodeError:
         raise _not_text(name) from None
-    except (OSError, pl.exceptions.PolarsError, *damage, *also) as error:
+    except damage as error:
         if reason := getattr(error, "strerror", None):
             raise DataError(f"{name!r} cannot be read: {reason}.") from None
         reason = str(error).partition("\n")[0][:200].rstrip(".")

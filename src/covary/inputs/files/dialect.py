@@ -24,7 +24,7 @@ class _Trial(NamedTuple):
 def find_separator(text: str) -> str:
     r"""Return the separator that frees the most numbers.
 
-    >>> [find_separator(text) for text in ("1,5;2,5\n3;4", "a 1,2\nb 3,4", "1,5 2,5\n3,5 4,5")]
+    >>> [find_separator(text) for text in ("1,5;2,5\n3;4", "a b,1,2", "1,5 2,5\n3,5 4,5")]
     [';', ',', ' ']
     """
     if stated := re.match(r'"?sep=([^\w\s"]|\t)"?[\r\n]', text, re.ASCII):
@@ -38,7 +38,11 @@ def find_separator(text: str) -> str:
     aligned = max(ALIGNED_CELL, key=lambda one: trials[one][:3])
     if trials[best].headed and trials[best].even_rows > len(lines) / 2:
         return best
-    if trials[aligned][:2] > trials[best][:2]:
+    # Spaces also free the odd number from a name or a title, so they must win clearly.
+    (values, characters, *_), rival = trials[aligned], trials[best]
+    if values > 1.25 * rival.values or (
+        values >= rival.values and characters > 1.25 * rival.characters
+    ):
         return aligned
     return best if trials[best].even_rows else ","
 

@@ -9,7 +9,9 @@ from covary.inputs.files.options import ReadOptions
 from covary.inputs.files.table import Table
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[{\[]|\]\s*$|(?:"[^"]*"|[-\d.]+)\s*,))')
+_JSON = re.compile(
+    rb'(?:\s*(?:```|//|#).*\n)*\s*(?:\{\s*["}]|\[\s*(?:[{\[]|\]\s*$|(?:"[^"]*"|[-\d.]+)\s*,))'
+)
 _MARKUP = re.compile(rb"(?i)\s*(?:<(?:!doctype|html|\?xml|table)|%PDF)")
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -75,7 +75,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def read_regular(
-    data: bytes, separator: str, fields: int, types: dict[int, pl.DataType], decimal: str = "."
+    data: bytes, separator: str, fields: int, types: Mapping[int, pl.DataType], decimal: str = "."
 ) -> pl.DataFrame | None:
     """Parse some columns, or return None unless each line is one row of just so many fields."""
     codes = np.frombuffer(data, np.uint8)

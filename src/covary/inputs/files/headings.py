@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from covary.inputs.files.grid import Row
+from covary.inputs.files.table import usable_names
 from covary.inputs.files.vocabulary import DATE, STAND_IN, kind_of
-from covary.inputs.names import distinct_names, fold
+from covary.inputs.names import fold
 
 _UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|in .*|.*[%°/²³$€£].*|units?|[kcmµμnd]?(?:m|g|s|l|v|a|w|j|n|pa|hz|mol)"
@@ -64,8 +65,9 @@ def names_row(header: Sequence[Row], wanted: Sequence[str]) -> int:
     def merit(index: int) -> tuple[bool, bool, int, int]:
         cells = [cell for cell in header[index] if cell]
         units = sum(bool(_UNIT.fullmatch(cell) or _TYPE_CODE.fullmatch(cell)) for cell in cells)
-        under_as_many = index > 0 and sum(map(bool, header[index - 1])) >= len(cells)
-        are_units = under_as_many and 2 * units >= len(cells)
+        above = [kind_of(cell) for cell in header[index - 1] if cell] if index else []
+        under_names = len(above) >= len(cells) and not 0 < above.count("value") < 2
+        are_units = under_names and 2 * units > len(cells)
         return holds_names(header[index], wanted), not are_units, len(set(cells)), index
 
     return max(range(len(header)), key=merit)
@@ -83,4 +85,4 @@ def column_names(header: Sequence[Row], chosen: int, width: int) -> tuple[str, .
                 names[place] = f"{group} {names[place]}".strip()
             elif above and not names[place]:
                 names[place] = group
-    return distinct_names([name or f"column {place}" for place, name in enumerate(names, 1)])
+    return usable_names([name or f"column {place}" for place, name in enumerate(names, 1)])

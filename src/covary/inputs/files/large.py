@@ -14,6 +14,7 @@ from covary.inputs.column import Batch
 from covary.inputs.files import text
 from covary.inputs.files.content import Content
 from covary.inputs.files.ledger import Ledger
+from covary.inputs.files.numbers import joined
 from covary.inputs.files.options import KEEP, ReadOptions
 from covary.inputs.files.parts import Job, Outcome, Part, batch_of, blocks_of
 from covary.inputs.files.plan import Plan, Planner
@@ -73,7 +74,8 @@ class LargeFiles(FileSource):
             require_room(start + frame.height, frame.width, free)
             frames.append(frame)
         try:
-            return pl.concat([f for f in frames if f.height] or frames, how="vertical_relaxed")
+            frames = [frame for frame in frames if frame.height] or frames
+            return pl.DataFrame([joined(list(blocks)) for blocks in zip(*frames, strict=True)])
         except pl.exceptions.PolarsError as error:
             raise DataError(f"The files' columns differ: {str(error).splitlines()[0]}.") from None
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import mode
 from typing import NamedTuple
 
 from covary.inputs.files.grid import ALIGNED_CELL, Grid, Row
@@ -42,7 +43,9 @@ class _Stretch:
 
     header: list[int] = field(default_factory=list)
     data: list[int] = field(default_factory=list)
-    settled: bool = False  # Whether it has a clear header, and a row with no word out of place.
+    widest: int = 0  # The most cells filled in one row.
+    clear: bool = False  # Whether its header is plainly one.
+    settled: bool = False  # Whether it has shown itself to be more than details above a table.
 
 
 def find_layout(grid: Grid, separator: str, wanted: Sequence[str]) -> Layout | None:
@@ -82,6 +85,7 @@ class _Search:
             self.rows.append(row)
             if (cells := cells + len(kinds)) > _CELLS_SEARCHED and len(self.valued) > _ENOUGH_ROWS:
                 break
+        self.widest = max(self.filled, default=0)
         self.widths: list[int] = grid.widths[: len(self.rows)].tolist()
 
     def _is_comment(self, row: Row) -> bool:
@@ -97,52 +101,50 @@ class _Search:
     def stretches(self) -> list[_Stretch]:
         """Cut the rows into tables, at each header that follows a gap or mere details."""
         if not self.valued:
-            filled = [index for index, count in enumerate(self.filled) if count]
-            usual = Counter(self.filled[index] for index in filled).most_common(1)
-            filled = filled[
-                next((k for k, i in enumerate(filled) if self.filled[i] >= usual[0][1]), 0) :
-            ]
-            return [_Stretch(filled[:1], filled[1:])] if filled else []
-        found, gap, widest, clear = [_Stretch()], False, 0, False
-        lone = max(self.filled) == 1
+            return self._table_of_words()
+        found, gap = [_Stretch()], False
         for index, filled in enumerate(self.filled):
-            current = found[-1]
-            if not filled:
-                gap = True
-                continue
-            if (
-                current.settled
-                and len(self.values[index]) + len(self.words[index]) <= widest
-                and (not gap and self.values[index])
-            ):
-                current.data.append(index)
-                continue
-            above = self.filled[current.header[-1]] if current.header and not current.data else 0
-            grade = self._grade(index, headed=above >= filled, lone=lone)
-            wider = filled > max(widest, self.filled[current.header[-1]] if current.header else 0)
-            repeated = any(self.rows[index] == self.rows[row] for row in current.header)
-            if not current.data and (grade == "clear" or (grade == "likely" and above < filled)):
-                current.header.append(index)
-                clear = clear or grade == "clear"
-            elif (
-                current.data
-                and not repeated
-                and (
-                    (grade == "clear" and (gap or wider or not current.settled))
-                    or (grade == "likely" and wider and not current.settled)
-                )
-            ):
-                found.append(_Stretch([index]))
-                widest, clear = 0, grade == "clear"
-            elif self.values[index] or (filled > 1 and (current.header or current.data)):
-                current.data.append(index)
-                widest = max(widest, filled)
-                tidy = grade == "data" and bool(self.values[index])
-                current.settled |= tidy and (clear or len(current.data) > _ROWS_BELOW)
-            gap = filled == 1 and not self.values[index]
+            if filled and self._starts_another(found[-1], index, gap):
+                found.append(_Stretch())
+            if filled:
+                self._add(found[-1], index)
+            gap = filled < 2 and not self.values[index]
         return [stretch for stretch in found if stretch.data]
 
-    def _grade(self, index: int, *, headed: bool, lone: bool) -> str:
+    def _table_of_words(self) -> list[_Stretch]:
+        rows = [index for index, filled in enumerate(self.filled) if filled]
+        if not rows:
+            return []
+        usual = mode(self.filled[index] for index in rows)
+        first = next(k for k, index in enumerate(rows) if self.filled[index] >= usual)
+        return [_Stretch([rows[first]], rows[first + 1 :])]
+
+    def _starts_another(self, table: _Stretch, index: int, gap: bool) -> bool:
+        wider = self.filled[index] > table.widest
+        if not table.data or (table.settled and not gap and not wider):
+            return False
+        if any(self.rows[index] == self.rows[row] for row in table.header):
+            return False
+        grade = self._grade(index, headed=False)
+        return grade == "clear" or (grade == "likely" and wider and not table.settled)
+
+    def _add(self, table: _Stretch, index: int) -> None:
+        """Add a row to a table's header or to its data, unless it is just a title."""
+        filled = self.filled[index]
+        headed = bool(table.header) and self.filled[table.header[-1]] >= filled
+        grade = "data" if table.settled else self._grade(index, headed=headed)
+        if not table.data and (grade == "clear" or (grade == "likely" and not headed)):
+            table.header.append(index)
+            table.clear |= grade == "clear"
+        elif self.values[index] or (filled > 1 and table.widest):
+            table.data.append(index)
+            tidy = grade == "data" and bool(self.values[index])
+            table.settled |= tidy and (table.clear or len(table.data) > _ROWS_BELOW)
+        else:
+            return
+        table.widest = max(table.widest, filled)
+
+    def _grade(self, index: int, *, headed: bool) -> str:
         """Say whether a row is clearly a header, likely one, or data, by the rows below it."""
         row, first = self.rows[index], bisect_right(self.valued, index)
         below = self.valued[first : first + _ROWS_BELOW]
@@ -154,7 +156,7 @@ class _Search:
             return "clear"
         words = words_over(row, numeric, doubtful=not headed)
         values = len(self.values[index].intersection(numeric))
-        is_title = self.filled[index] == 1 and bool(row[0]) and not lone
+        is_title = self.filled[index] == 1 and bool(row[0]) and self.widest > 1
         covered = sum(kind_of(row[place]) not in ("empty", "missing") for place in numeric)
         if not words or is_title or 2 * covered < len(numeric):
             return "data"
@@ -163,8 +165,7 @@ class _Search:
     def layout(self, stretch: _Stretch) -> Layout:
         """Work out the names and the shape of one table."""
         data = [index for index in stretch.data if self.values[index]] or stretch.data
-        usual = Counter(self.widths[index] for index in data).most_common(1)
-        fields = usual[0][0] if usual else self.widths[stretch.header[0]]
+        fields = mode(self.widths[index] for index in data or stretch.header)
         places = stretch.header[-3:]
         if not places:  # Narrow lines above a table with no header are details of it.
             data = data[next(k for k, i in enumerate(data) if 2 * self.widths[i] > fields) :]

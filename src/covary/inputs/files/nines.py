@@ -1,7 +1,7 @@
 """Catch codes for missing, such as -99.99 and 9999, before they pass for measurements."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -61,7 +61,8 @@ class Extremes(NamedTuple):
         return self.low >= 0 or (code < 2 * self.low and self.low - code > spread)
 
 
-_CODES_AS = {
+# As each type holds them. Where two come out the same, the shorter is meant.
+_CODES_AS: dict[pl.DataType, dict[Any, float]] = {
     kind: dict(zip(pl.Series(_CODES[::-1]).cast(kind).to_list(), _CODES[::-1], strict=True))
     for kind in (pl.Float32(), pl.Float64())
 }

@@ -121,6 +121,20 @@ def exact(text: pl.Series, floats: pl.Series) -> pl.Series:
     return floats if decimals.count() < text.count() or decimals.equals(printed) else decimals
 
 
+def joined(blocks: list[pl.Series]) -> pl.Series:
+    """Return a column's blocks as one. Floats in some do not cost the others their digits."""
+    if len({block.dtype for block in blocks}) == 1:
+        return pl.concat(blocks)
+    whole = pl.concat([block.to_frame() for block in blocks], how="vertical_relaxed").to_series()
+    if whole.dtype == pl.Float64 and may_blur(whole) and any(map(_needs_digits, blocks)):
+        return exact(pl.concat([block.cast(pl.String) for block in blocks]), whole)
+    return whole
+
+
+def _needs_digits(block: pl.Series) -> bool:
+    return block.dtype.is_decimal() or not fits_floats(block.cast(pl.Float64))
+
+
 def may_blur(floats: pl.Series) -> bool:
     """Say whether digits past a float's could matter: the values are huge, or close together."""
     low, high = floats.min(), floats.max()

@@ -3,13 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
+from pathlib import Path
 
 import polars as pl
 
 from covary.errors import DataError
 from covary.inputs.files.content import Content, readable
 from covary.inputs.files.grid import stripped
-from covary.inputs.files.table import Cells, Held, Table, numbered, require_few_columns
+from covary.inputs.files.table import (
+    Cells,
+    Held,
+    Table,
+    numbered,
+    require_few_columns,
+    usable_names,
+)
 from covary.inputs.source import PREVIEW_ROWS
 
 SMALL_CELLS = 2_000_000
@@ -20,7 +28,7 @@ SHARD_ROWS = 2**23
 def open_parquet(content: Content) -> Table:
     """Return a small file whole, and a large one to be read in blocks."""
     with readable(content.name):
-        scan = pl.scan_parquet(content.origin, glob=False, hive_partitioning=False)
+        scan = _scan(content.origin)
         width = scan.collect_schema().len()
         require_few_columns(content.name, width)
         rows = scan.select(pl.len()).collect().item()
@@ -29,6 +37,12 @@ def open_parquet(content: Content) -> Table:
         if rows * width <= SMALL_CELLS:
             return Held(content.name, _cells(scan.collect()), "row")
         return LargeParquet(content, rows, _cells(scan.head(PREVIEW_ROWS).collect()))
+
+
+def _scan(origin: Path | bytes) -> pl.LazyFrame:
+    scan = pl.scan_parquet(origin, glob=False, hive_partitioning=False)
+    names = scan.collect_schema().names()
+    return scan.rename({a: b for a, b in zip(names, usable_names(names), strict=True) if a != b})
 
 
 def _cells(frame: pl.DataFrame) -> Cells:
@@ -47,7 +61,7 @@ class LargeParquet(Table):
     def blocks(self, marks: Mapping[str, str | None]) -> Iterator[Callable[[], Cells]]:
         """Yield calls that each give a block."""
         with readable(self.name):
-            scan = pl.scan_parquet(self._origin, glob=False, hive_partitioning=False)
+            scan = _scan(self._origin)
             query = scan.select(pl.selectors.by_name(list(marks))).slice(self._start, self.rows)
             for frame in query.collect_batches(chunk_size=BLOCK_CELLS // len(marks) + 1):
                 yield partial(_cells, frame)

@@ -13,7 +13,15 @@ from covary.inputs.files.content import Content, decode
 from covary.inputs.files.grid import stripped
 from covary.inputs.files.numbers import EITHER_WAY
 from covary.inputs.files.options import ReadOptions
-from covary.inputs.files.table import Cells, Held, LineError, Table, numbered, require_few_columns
+from covary.inputs.files.table import (
+    Cells,
+    Held,
+    LineError,
+    Table,
+    numbered,
+    require_few_columns,
+    usable_names,
+)
 from covary.inputs.names import distinct_names
 
 Record = dict[str, Any]
@@ -47,10 +55,10 @@ def open_json(content: Content, options: ReadOptions) -> Table:
 
 def _documents(decoder: json.JSONDecoder, text: str) -> Iterator[tuple[int, Any]]:
     """Yield each value at the top level, with its line."""
-    next_mark = re.compile(r"[^\s,]").search
+    next_mark = re.compile(r"(?:[\s,]|(?:```|//|#).*)*+(.)").match  # Past comments and fences.
     line, counted, end = 1, 0, 0
     while mark := next_mark(text, end):
-        line += text.count("\n", counted, counted := mark.start())
+        line += text.count("\n", counted, counted := mark.start(1))
         document, end = decoder.raw_decode(text, counted)
         yield line, document
 
@@ -63,9 +71,10 @@ def _records_in(document: Any, depth: int = 0) -> list[Record]:
         return []
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return _as_records([document["columns"], *document["data"]])
-    nested = max(
-        (_records_in(value, depth + 1) for value in document.values()), key=len, default=[]
-    )
+    tables = [_records_in(value, depth + 1) for value in document.values()]
+    nested = max(tables, key=lambda records: sum(map(len, records)), default=[])
+    if isinstance(document.get("data"), list):
+        nested = _as_records(document["data"]) or nested
     columns = {key: value for key, value in document.items() if _is_flat(value, list)}
     if len(columns) > 1 and len(nested) < max(map(len, columns.values())):
         if len({len(column) for column in columns.values()}) > 1:
@@ -101,7 +110,7 @@ def _frame(name: str, records: list[Record]) -> pl.DataFrame:
     if not columns:
         raise DataError(f'{name!r} holds no table. Give records such as [{{"x": 1, "y": 2}}, …].')
     require_few_columns(name, len(columns))
-    names = distinct_names([key.strip() or "column" for key in columns])
+    names = usable_names([key.strip() or "column" for key in columns])
     return stripped(pl.DataFrame(dict(zip(names, columns.values(), strict=True))))
 
 

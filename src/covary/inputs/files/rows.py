@@ -73,10 +73,11 @@ class _Sieve:
         rows = zip(indexes.tolist(), self.frame[indexes].iter_rows(), strict=True)
         kinds = [(index, row, self._kind(index, row)) for index, row in rows]
         last_data = max([last_regular, *(index for index, _, kind in kinds if kind == "data")])
+        last_values = max([last_data, *(index for index, row, _ in kinds if _values(row) > 1)])
         for index, row, kind in kinds:
             after_gap = index > 0 and not self.keep[index - 1]
             closing = self.edges.last and index > last_data
-            if kind == "heading" and after_gap and not closing:
+            if kind == "heading" and after_gap and (index < last_values or not self.edges.last):
                 self._remark("table", index)
                 self.keep[index:], self.ended = False, True
                 return
@@ -99,9 +100,8 @@ class _Sieve:
         signs.append(pl.sum_horizontal(pl.all().is_not_null()) == min(1, self.width - 1))
         if self.layout.numeric:
             cell = self.numeric
-            signs.append(
-                cell.str.contains(r"^[^\d]{4}|^\pL|\pL{4}|^-{3}") & ~cell.str.contains(MISSING)
-            )
+            signs.append(cell.str.contains(r"^[^\d]{4}|^\pL|\pL{4}") & ~cell.str.contains(MISSING))
+            signs.append(cell.str.starts_with("---"))
         for row in self.layout.header:
             cells = [pl.col(str(k)) == cell for k, cell in enumerate(row[: self.width][:4]) if cell]
             signs += [pl.all_horizontal(cells)] if cells else []
@@ -148,8 +148,8 @@ class _Sieve:
         """Judge a row of the wrong width, or of words alone."""
         line, width = self.grid.lines[index], self.grid.widths[index]
         aligned = self.layout.separator in ALIGNED_CELL
-        kinds = [kind_of(cell) for cell in row if cell]
-        wordy = kinds[0] != "value" and kinds.count("value") < len(self.layout.numeric)
+        opening = kind_of(next(filter(None, row)))
+        wordy = opening != "value" and _values(row) < len(self.layout.numeric)
         out_of_place = bool(words_over(row, self.layout.numeric, doubtful=True))
         if closing and (kind == "heading" or (wordy and (after_gap or out_of_place))):
             return "note"
@@ -207,6 +207,10 @@ class _Sieve:
                 self._remark("kept", indexes[row], labels[row])
 
 
+def _values(row: Row) -> int:
+    return sum(kind_of(cell) == "value" for cell in row)
+
+
 def _labels(
     frame: pl.DataFrame, places: Sequence[int], numeric: Sequence[int]
 ) -> tuple[dict[int, str], list[int]]:
@@ -216,7 +220,8 @@ def _labels(
     for place in places:
         cells = frame.to_series(place)
         rows = cells.str.contains(LABEL).arg_true()
-        if len(rows) <= 0.6 * len(cells):  # Or else it is just what the rows are about.
+        # A word that most rows have is just what they are about.
+        if len(rows) <= 0.6 * len(cells) or (len(rows) < 20 and cells.gather(rows).n_unique() > 1):
             labels = dict(zip(rows, cells.gather(rows), strict=True)) | labels
             misplaced += rows.to_list() if place in numeric else []
         if 0 < cells.null_count() <= len(cells) / 3:

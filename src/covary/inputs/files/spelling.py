@@ -20,6 +20,8 @@ from covary.inputs.files.vocabulary import (
     quoted,
 )
 
+Kind = Literal["number", "date", "truth", "text", "verbatim"]
+
 _CELLS_JUDGED = 2_000
 
 
@@ -40,7 +42,7 @@ class Spelling(NamedTuple):
 
     name: str
     options: ReadOptions
-    kind: Literal["number", "date", "truth", "text", "verbatim"]
+    kind: Kind
     decimal: str | None = None  # None until some cell settles it.
     order: str | None = None  # Of day and month.
     unit: str | None = None  # The percent or currency sign, "" for none; None until a number.
@@ -145,7 +147,8 @@ class Spelling(NamedTuple):
         if not self.options.codes or not values.dtype.is_numeric():
             return values
         codes = pl.Series(self.options.codes)
-        as_numbers = numbers.standard(codes, ".")[1].fill_null(numbers.standard(codes, ",")[1])
+        as_numbers = numbers.standard(codes, self.decimal or ".")[1]
+        as_numbers = as_numbers.fill_null(codes.cast(pl.Float64, strict=False))
         kind = pl.Float32 if values.dtype == pl.Float32 else pl.Float64
         return _blanked(values, values.cast(kind).is_in(as_numbers.cast(kind).implode()))
 
@@ -188,25 +191,20 @@ def spelling_of(cells: pl.Series, options: ReadOptions, separator: str) -> Spell
     if cells.cast(pl.Float64, strict=False).count() == len(cells):
         return spelling._replace(unit="" if len(cells) else None)
     cells = cells.filter(~cells.str.contains(MISSING) & ~cells.is_in(options.codes))
-    numeric = cells.str.contains(NUMBER)
-    counts = {
-        "number": numeric.sum(),
-        "date": (cells.str.contains(DATE) & ~numeric).sum(),
-        "truth": cells.str.contains(TRUTH).sum(),
-    }
-    # 31.01.2024 has the look of a number too.
-    if (dotted := cells.str.contains(r"^\d\d?\.\d\d?\.\d{2,4}$|^\d{4}\.\d\d?\.\d\d?$").sum()) > 0:
-        counts |= {"number": counts["number"] - dotted, "date": counts["date"] + dotted}
-    if counts["number"]:
-        counts["number"] += counts["truth"] + cells.str.contains(STAND_IN).sum()
-    kind = max(counts, key=counts.__getitem__)
-    if 2 * counts[kind] < len(cells):
+    dated = cells.str.contains(DATE)  # 31.01.2024 has the look of a number too.
+    numeric = cells.str.contains(NUMBER) & ~dated
+    truths = cells.str.contains(TRUTH)
+    if numeric.any():
+        numeric |= truths | cells.str.contains(STAND_IN)
+    looks: dict[Kind, pl.Series] = {"number": numeric, "date": dated, "truth": truths}
+    kind = max(looks, key=lambda look: int(looks[look].sum()))
+    if 2 * looks[kind].sum() < len(cells):
         return spelling._replace(kind="text")
-    units = _units(cells.filter(numeric)).mode().sort()
-    return spelling._replace(kind=kind, unit=units[-1] if len(units) else None)  # type: ignore[arg-type]
+    units = _units(cells.filter(cells.str.contains(NUMBER))).mode().sort()
+    return spelling._replace(kind=kind, unit=units[-1] if len(units) else None)
 
 
-def _stored_kind(cells: pl.Series) -> Literal["number", "date", "truth", "text"]:
+def _stored_kind(cells: pl.Series) -> Kind:
     if cells.dtype in (pl.Date, pl.Datetime):
         return "date"
     numeric = cells.dtype.is_numeric() or cells.dtype == pl.Null

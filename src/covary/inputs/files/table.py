@@ -1,5 +1,6 @@
 """What every format gives: the cells of a table, a block of rows at a time."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from covary.errors import DataError, Option
+from covary.inputs.names import distinct_names
 
 Lines = range | NDArray[np.intp]
 
@@ -96,6 +98,11 @@ class Held(Table):
 def numbered(frame: pl.DataFrame) -> Cells:
     """Return cells whose rows follow one another from 1."""
     return Cells(frame, range(1, frame.height + 1), frame.height)
+
+
+def usable_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Number repeats, and put brackets around a name that Polars would take for a pattern."""
+    return distinct_names([f"({n})" if re.fullmatch(r"\*|\^.*\$", n, re.S) else n for n in names])
 
 
 def require_few_columns(name: str, count: int) -> None:

@@ -102,7 +102,9 @@ class LargeText(Table):
     ) -> None:
         self.name, self._content, self._options = content.name, content, options
         wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        head = head if wide or options.encoding else head[: head.rfind(b"\n") + 1] or head
+        head = (
+            head if wide or options.encoding else head[: max(map(head.rfind, b"\r\n")) + 1] or head
+        )
         encoding = options.encoding or ("utf_16" if wide else decode(self.name, head, None)[1])
         # Other text goes through a decoder, which also turns lone carriage returns into line ends.
         raw = codecs.lookup(encoding).name == "utf-8" and (b"\n" in head or b"\r" not in head)
@@ -230,7 +232,7 @@ class _Reader:
     def block(self, size: int) -> bytes:
         """Return about so many bytes."""
         data = self._read(self._stream.read, size) + self._line()
-        quotes, more = count(data, '"'), []
+        quotes, more = count(data, '"'), list[bytes]()
         while quotes % 2 and len(more) < _LINES_IN_A_CELL and (line := self._line()):
             more.append(line)
             quotes += line.count(b'"')

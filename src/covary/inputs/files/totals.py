@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ HINTS = ("otal", "OTAL", "otaal", "Sum", "SUM", "esamt", "Average", "AVERAGE", "
 _is_summary = re.compile(rf"(?i)(?:{_TOTAL}|{_AVERAGE}){_ENDING}").match
 _is_statistic = re.compile(rf"(?i)(?:{_STATISTIC}){_ENDING}").match
 _is_certain = re.compile(r"(?i)(?:grand|sub)[- ]?totals?\b").match
+_ROUNDED, _EXACT = 2e-3, 1e-11  # How closely a sum must match. Published terms are often rounded.
 _MANY = 5  # A sum of so many terms does not come out right by chance.
 
 
@@ -49,7 +51,7 @@ def summary_rows(
     suspects = sorted(row for row, label in labels.items() if not _is_statistic(label))
     sums = _Sums(numbers, [*found, *suspects])
     for before, row, after in zip([-1, *suspects], suspects, [*suspects[1:], count], strict=False):
-        slack = 2e-3 if labels[row] else 1e-9
+        slack = _ROUNDED if labels[row] else _EXACT
         parts = ((before + 1, row), (row + 1, after), (0, count))
         if any(sums.confirm(row, *part, slack) for part in parts):
             found.add(row)
@@ -89,6 +91,7 @@ class _Sums:
         self.numbers = numbers
         self.terms = np.nan_to_num(np.clip(numbers, -1e300, 1e300))
         self.terms[aside] = 0
+        self.one_signed = (self.terms >= 0).all(axis=0) | (self.terms <= 0).all(axis=0)
         self.sums = np.cumsum(self.terms, axis=0)
         self.counts = np.cumsum(self.terms != 0, axis=0)
 
@@ -100,18 +103,24 @@ class _Sums:
             sums, counts = sums - self.terms[row], counts - (self.terms[row] != 0)
         return sums, counts
 
-    def _terms_matched(self, row: int, start: int, stop: int, slack: float) -> Floats:
+    def _terms_matched(
+        self, row: int, start: int, stop: int, slack: float, among: Any = True
+    ) -> Floats:
         """Return, for each column whose sum the row has, how many terms that sum has."""
         sums, counts = self._over(row, start, stop)
-        matched: Floats = counts[(abs(self.numbers[row] - sums) < slack * abs(sums)) & (counts > 1)]
+        close = abs(self.numbers[row] - sums) < slack * abs(sums)
+        matched: Floats = counts[close & (counts > 1) & among]
         return matched
 
     def confirm(self, row: int, start: int, stop: int, slack: float) -> bool:
         """Say whether a row that looks like a total is the sum of these rows."""
         if stop - start < 2:
-            return stop > start and slack > 1e-9 and self._repeats(row, start)
+            return stop > start and slack > _EXACT and self._repeats(row, start)
         matched = self._terms_matched(row, start, stop, slack)
-        return 2 * len(matched) > np.isfinite(self.numbers[row]).sum() or any(matched >= _MANY)
+        most = 2 * len(matched) > max(2, np.isfinite(self.numbers[row]).sum())
+        # One column will do if its terms have one sign, so that no ordinary row is as large.
+        exactly = self._terms_matched(row, start, stop, _EXACT, among=self.one_signed)
+        return most or any(exactly >= (2 if self.numbers.shape[1] == 1 else _MANY))
 
     def _repeats(self, row: int, other: int) -> bool:
         filled = np.isfinite(self.numbers[row])
@@ -123,10 +132,10 @@ class _Sums:
         if not whole:  # The other terms are out of sight, but the row outweighs all that are here.
             sums = abs(self.terms).sum(axis=0) - abs(self.terms[row])
             outweighs = np.count_nonzero((abs(self.numbers[row]) > sums) & (sums > 0))
-            return count > 100 and outweighs >= (2 if label is None else 1)
-        if label is not None and self.confirm(row, 0, count, 2e-3 if label else 1e-9):
+            return count > 100 and int(outweighs) >= (2 if label is None else 1)
+        if label is not None and self.confirm(row, 0, count, _ROUNDED if label else _EXACT):
             return True
-        matched = self._terms_matched(row, 0, count, 1e-11)
+        matched = self._terms_matched(row, 0, count, _EXACT)
         if np.count_nonzero(matched >= _MANY) >= max(2, filled.sum() / 3):
             return True
         if len(matched) < max(2, filled.sum()) or matched.min() < 3:

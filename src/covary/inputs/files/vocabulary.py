@@ -24,7 +24,7 @@ FLAG = r"(?: [bcdefprsuz]{1,3}| ?[(\[][a-zA-Z]{1,2}[)\]]| ?[*†‡]+)$"
 _SIGN = r"[-+−–－(]"
 NUMBER = (
     rf"^'?{_SIGN}?\s?(?:(?:{CURRENCY})\s*)?{_SIGN}?[.,]?\d(?:[\d.,'’．]|\s\d{{3}})*"
-    rf"(?:[eED][-+−]?\d+)?\s?(?:%|{CURRENCY})?[-)]?%?(?:$|{FLAG})"
+    rf"(?:[eED][-+−]?\d+)?\s?(?:%|{CURRENCY})?[-)]?(?:\s?(?:%|{CURRENCY}))?(?:$|{FLAG})"
 )
 MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
