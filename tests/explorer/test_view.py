@@ -1,12 +1,18 @@
 import io
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
 
+from covary.explorer.questions import Fields
+from covary.explorer.tables import Start, Tables
+from covary.explorer.view import viewed
+from covary.inputs.memory import Memory
+from covary.kernels import permutations
 from covary.stats.fitting.models import FAMILIES
 
 
@@ -82,6 +88,18 @@ def test_the_ssres_of_a_guess_is_that_of_its_residuals(client):
     assert marks["ssResidual"]["value"] == 6
     assert marks["best"]["score"] == 25
     assert "300% above" in marks["best"]["sentence"]
+
+
+def test_the_exact_rank_test_waits_for_the_end_of_a_drag():
+    y = [1, 5, 3, 3, 27, 2, 8, 3, 11, 9, 24, 9]  # So skewed that the verdict tests the ranks.
+    tables = Tables(Start("t", lambda: Memory({"x": list(range(12)), "y": y})))
+    question = {"choice": {"table": "file", "x": "x", "y": "y"}}
+    slow = permutations.product_sum_distribution
+    with mock.patch.object(permutations, "product_sum_distribution", wraps=slow) as exact_test:
+        assert viewed(tables, Fields(question | {"dragging": True}))["n"] == 12
+        assert not exact_test.called
+        viewed(tables, Fields(question))
+        assert exact_test.called
 
 
 DRAG = """

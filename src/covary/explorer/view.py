@@ -14,12 +14,13 @@ from covary.explorer.questions import Fields, refusal
 from covary.explorer.scatter import Edited, Rows, Scatter
 from covary.explorer.tables import Tables
 from covary.inputs.column import Column
+from covary.inputs.selection import Selection
 from covary.inputs.source import SMALL_ROWS, Source
 from covary.kernels import compiler
-from covary.stats.analysis import Analysis, analyze
+from covary.stats.analysis import Analysis, analysis_of
 from covary.stats.fitting import Fit, fit_of, model_named
 from covary.stats.groups import Groups, third_variable
-from covary.stats.pair import Pair, PairOptions, open_pair
+from covary.stats.pair import Pair
 
 Reply = dict[str, Any]
 
@@ -71,23 +72,22 @@ def viewed(tables: Tables, question: Fields) -> Reply:
     """Return the verdict and the curve, or a message in place of whichever cannot be had."""
     data = Edited(tables.scatter(question.part("choice")), question)
     model = model_named(question.get("model", str, "line"))
-    x, y, *group = data.names
     added = np.arange(data.base.count, data.count)
     n = len(data.base.complete) + len(added) - len(set(data.unused))
     reply: Reply = {"n": n}
     if n < 3:
         return reply | {"message": f"A verdict needs three points. Add {3 - n}{' more' * (n > 0)}."}
-    hurried = question.get("dragging", bool, False) or n <= SMALL_ROWS
-    with _without_compiling() if hurried else nullcontext():
-        analysis, options = None, PairOptions(exclude=data.unused or None)
+    dragging = question.get("dragging", bool, False)
+    analysis, pair = None, Pair(data, data.names[:2], Selection.checked(exclude=data.unused))
+    with _without_compiling() if dragging or n <= SMALL_ROWS else nullcontext(), pair.held():
         try:
-            analysis = analyze(x, y, data=data, by=group[0] if group else None, **options)
+            analysis = analysis_of(pair, next(iter(data.names[2:]), None), exact=not dragging)
             reply |= _verdict(analysis, data)
         except DataError as error:
             reply["message"] = refusal(error)["message"]
         try:
             line = analysis.fit if analysis and model.name == "line" else None
-            fit = line or fit_of(open_pair(x, y, data, options), model)
+            fit = line or fit_of(pair, model)
             reply |= _curve(fit)
             if question.get("residuals", bool, False):
                 rows = np.setdiff1d(np.append(data.base.drawn, added), data.unused)
