@@ -128,3 +128,19 @@ def test_a_command_without_files_does_not_load_matplotlib():
     assert "rich" in imports
     assert "matplotlib" not in imports
     assert "jinja2" not in imports
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.parquet"])
+def test_a_write_that_fails_midway_is_told_and_leaves_the_old_file(name):
+    resource = pytest.importorskip("resource")
+    Path(name).write_text("old")
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "covary", "demo", "--out", name],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    assert name in done.stderr
+    assert (files(), Path(name).read_text()) == ([name, "data.csv"], "old")

@@ -44,17 +44,19 @@ def require_writable(names: Sequence[Name], inputs: Iterable[Name | int] = ()) -
 def save(files: Sequence[tuple[Name, Writer]], inputs: Iterable[Name | int] = ()) -> None:
     """Write each file beside its place, and move them there once all are complete."""
     require_writable([name for name, _ in files], inputs)
-    drafts: dict[Path, Path] = {}
+    drafts: dict[Name, Path] = {}
     try:
         for name, write in files:
             path = _real(name)
-            drafts[path] = path.with_name(f".covary-{secrets.token_hex(8)}")
-            with drafts[path].open("xb") as file:
+            drafts[name] = path.with_name(f".covary-{secrets.token_hex(8)}")
+            with drafts[name].open("xb") as file:
                 if path.exists():
-                    shutil.copymode(path, drafts[path])
+                    shutil.copymode(path, drafts[name])
                 write(file)
-        for path, draft in drafts.items():
-            draft.replace(path)
+        for name, draft in drafts.items():
+            draft.replace(_real(name))
+    except OSError as error:  # It would name the draft, or nothing.
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(name)) from error
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)

@@ -1,6 +1,8 @@
 """Write a table as CSV, xlsx or Parquet, such that a spreadsheet takes no text for a formula."""
 
+import io
 import math
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import polars as pl
@@ -17,11 +19,15 @@ _SIGNED_NUMBER = r"^[+\-]\d*\.?\d+$"
 def write_table(table: pl.DataFrame, file: BinaryIO, extension: str) -> None:
     """Write a table in the format of this extension."""
     if extension == "parquet":
-        table.write_parquet(file)
+        try:
+            table.write_parquet(file)
+        except pl.exceptions.ComputeError as error:  # How Polars reports a full disk.
+            raise OSError(str(error)) from None
     elif extension == "csv":
         _write_csv(_with_plain_types(table), file)
     else:
-        _write_sheet(_with_plain_types(table), file)
+        with TemporaryDirectory() as scratch:
+            file.write(_workbook(_with_plain_types(table), scratch))
 
 
 def _with_plain_types(table: pl.DataFrame) -> pl.DataFrame:
@@ -44,8 +50,9 @@ def _write_csv(table: pl.DataFrame, file: BinaryIO) -> None:
     table.with_columns(guarded(pl.col(pl.String))).write_csv(file, include_header=False)
 
 
-def _write_sheet(table: pl.DataFrame, file: BinaryIO) -> None:
+def _workbook(table: pl.DataFrame, scratch: str) -> bytes:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     if table.height > SHEET_ROWS:
         raise DataError(
@@ -57,20 +64,26 @@ def _write_sheet(table: pl.DataFrame, file: BinaryIO) -> None:
         for dates in table.select(pl.col(pl.Date, pl.Datetime))
         if not dates.dt.year().is_between(*_SHEET_YEARS).all()
     )
-    with Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
-        sheet = book.add_worksheet()
-        # XlsxWriter's `write` would look for formulas and links in text.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-        moments = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss"}
-        styles = [moments.get(kind.base_type()) for kind in table.dtypes]
-        formats = [style and book.add_format({"num_format": style}) for style in styles]
-        for place, (name, style) in enumerate(zip(table.columns, styles, strict=True)):
-            sheet.set_column(place, place, min(40, 2 + max(11, len(name), len(style or ""))))
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-        for line, row in enumerate(table.iter_rows(), 1):
-            for place, value in enumerate(row):
-                sheet.write(line, place, _cell(value), formats[place])
+    file = io.BytesIO()
+    book = Workbook(file, {"constant_memory": True, "remove_timezone": True, "tmpdir": scratch})
+    sheet = book.add_worksheet()
+    # XlsxWriter's `write` would look for formulas and links in text.
+    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+    moments = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss"}
+    styles = [moments.get(kind.base_type()) for kind in table.dtypes]
+    formats = [style and book.add_format({"num_format": style}) for style in styles]
+    for place, (name, style) in enumerate(zip(table.columns, styles, strict=True)):
+        sheet.set_column(place, place, min(40, 2 + max(11, len(name), len(style or ""))))
+    sheet.freeze_panes(1, 0)
+    sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+    for line, row in enumerate(table.iter_rows(), 1):
+        for place, value in enumerate(row):
+            sheet.write(line, place, _cell(value), formats[place])
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
+    return file.getvalue()
 
 
 def _cell(value: Any) -> Any:

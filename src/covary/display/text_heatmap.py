@@ -17,7 +17,7 @@ _NUMBER_WIDTH = 6  # As " -0.24".
 def draw_heatmap(chart: Heatmap, width: int, *, ascii_only: bool) -> list[Text]:
     """Return numbered rows under numbered columns: as many of the strongest as fit."""
     room = min(_NAME_WIDTH, width // 3)
-    whole, most = chart, min(_MOST_NAMES, (width - room - 4) // 3)
+    whole, most = chart, min(_MOST_NAMES, max(2, (width - room - 4) // 3))
     chart = chart.strongest(most)
     names = [clipped(name, room, ascii_only=ascii_only) for name in chart.row_names]
     square = list(chart.row_names) == list(chart.column_names)

@@ -10,12 +10,17 @@ from covary.display.charts import Heatmap
 from covary.display.figures.looks import SLANTED, label, literal, size_in_points
 
 _MOST_CELLS = 400  # A side of more would have cells smaller than a dot of ink.
+_MOST_LISTED = 25  # In a single column, which is no use without its names.
 _NO_VALUE = "#b4b4b4"
+
+
+def _shown(chart: Heatmap) -> Heatmap:
+    return chart.strongest(_MOST_CELLS if len(chart.column_names) > 1 else _MOST_LISTED)
 
 
 def heatmap_size(chart: Heatmap) -> tuple[float, float]:
     """Return the inches that give the cells and their names enough room."""
-    rows, columns = (min(count, _MOST_CELLS) for count in chart.values.shape)
+    rows, columns = _shown(chart).values.shape
     cell = min(0.62, max(6.0 / max(rows, columns), 0.16))
     names, heads = (
         0.08 * max(len(label(name)) for name in side)
@@ -28,7 +33,7 @@ def heatmap_size(chart: Heatmap) -> tuple[float, float]:
 
 def draw_heatmap(ax: Axes, whole: Heatmap) -> None:
     """Draw coloured cells, with their numbers if there is room."""
-    chart = whole.strongest(_MOST_CELLS)
+    chart = _shown(whole)
     rows, columns = chart.values.shape
     image = ax.imshow(
         np.ma.masked_invalid(chart.values),
@@ -60,7 +65,7 @@ def draw_heatmap(ax: Axes, whole: Heatmap) -> None:
         axis.set_ticks(range(0, len(names), step), shown, fontsize=size, **turn, **literal())
     notes = [chart.share_of(whole), f"one name in {step} is shown" * (step > 1)]
     if note := "; ".join(filter(None, notes)):
-        ax.set_title(note.capitalize(), loc="left", fontsize="small")
+        ax.set_title(note.capitalize(), loc="right", fontsize="small")
 
     digits = min(10, width / columns / 3.6, 0.8 * height / rows)
     if digits >= 5.5:

@@ -138,7 +138,7 @@ def _opacity(marks: Marks) -> Floats:
     across, up = (np.interp(values, _span(values), (0, 29.99)).astype(int) for values in marks[:2])
     cells = 30 * up + across
     crowding = np.log10(np.bincount(cells)[cells])
-    return np.asarray(np.interp(crowding, [0, 1, 2.3], [0.9, 0.55, 0.12]).round(2))
+    return np.asarray(np.interp(crowding, [0.85, 1.3, 2.3], [0.85, 0.45, 0.12]).round(2))
 
 
 def _handle(paint: Paint, area: float) -> Line2D:

@@ -184,7 +184,7 @@ def _legend(ax: Axes, chart: Scatter, key: Key) -> list[Legend]:
         ncols=2 if len(key) > 5 else 1,
         borderpad=max(0.45, largest / 18 - 0.2),
         borderaxespad=0.6,
-        labelspacing=0.35,
+        labelspacing=max(0.35, largest / 18 - 0.3),
         columnspacing=1,
         handletextpad=0.6,
     )
