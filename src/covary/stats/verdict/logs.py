@@ -9,7 +9,7 @@ from covary.inputs.column import Column
 from covary.inputs.selection import logs_of
 from covary.stats.correlation import correlation_of
 from covary.stats.pair import Pair
-from covary.stats.verdict.cloud import LOPSIDED, correlation, sample_places
+from covary.stats.verdict.cloud import LOPSIDED, sample_places
 from covary.stats.verdict.part import pair_of
 from covary.stats.verdict.reading import read
 
@@ -17,6 +17,8 @@ from covary.stats.verdict.reading import read
 LEAST_RANGE = 3.0
 # Logs suit a column that reaches at least this many times as far above its median as below.
 LEAST_LEAN = 1.3
+# Logs that leave some flaw are no help if they also take this much off r.
+MOST_LOST = 0.1
 # Choosing among three scales takes fewer rows than finding a flaw does.
 _TRIAL_ROWS = 1_000
 
@@ -41,14 +43,16 @@ def find_logs(pair: Pair, x: Column, y: Column) -> Logs | None:
     if any(column.values.min() == column.values.max() for column in columns):
         return None
     leans = [_lean(column) if able[k] else 0 for k, column in enumerate(columns)]
-    lopsided = tuple(k for k in (0, 1) if leans[k] >= LOPSIDED)
+    lopsided = {k for k in (0, 1) if leans[k] >= LOPSIDED}
+    least_r = abs(correlation_of(pair_of(*columns)).estimate) - MOST_LOST
     merits = {}
     for which, places in _PLACES.items():
         if all(able[k] for k in places) and max(leans[k] for k in places) >= LEAST_LEAN:
-            reading = read(*logs_of(columns, places))
-            if reading.straight_and_even or places == lopsided:
-                r = correlation(reading.cloud.x.values, reading.cloud.y.values)
-                merits[which] = reading.straight_and_even, set(lopsided) <= set(places), abs(r)
+            logged = logs_of(columns, places)
+            cures, covers = read(*logged).straight_and_even, lopsided <= set(places)
+            r = abs(correlation_of(pair_of(*logged)).estimate)
+            if cures or (lopsided and covers and r >= least_r):
+                merits[which] = cures, covers, r
     if not merits:
         return None
     which = max(merits, key=merits.__getitem__)

@@ -56,7 +56,7 @@ def find_decisive(x: Floats, y: Floats, sample: Places) -> Places:
     # The others' sum of squares, about the median: it cannot cancel as that about the mean can.
     others = away[order[most + 1 :]]
     squares = inner(others, others) + (away[farthest[::-1]] ** 2).cumsum()[::-1]
-    for count in range(most, 0, -1):
+    for count in range(1, most + 1):
         sd = np.sqrt(squares[count] / (n - count - 1))
         nearest, beside = away[farthest[[count - 1, count]]]
         if nearest > APART * sd and nearest - beside > APART_GAP * sd:

@@ -52,7 +52,9 @@ def _curved(evidence: Evidence) -> Finding | None:
         text += ": no simple family fits"
     if evidence.monotonic:
         text += f", and Spearman's ρ is {coefficient(evidence.spearman.estimate)}"
-        if (reading.spread or reading.cloud.x.lopsided or not evidence.follows) and evidence.logs:
+        crowded = reading.spread or reading.cloud.x.lopsided or not evidence.follows
+        polynomial = best is not None and best.degree > 1 and evidence.follows
+        if crowded and (logs := evidence.logs) and (logs.cures or not polynomial):
             return Finding("curved", _log_advice(evidence, text))
     return Finding("curved", Advice(f"{text}.", call))
 
@@ -122,10 +124,8 @@ def _clusters(evidence: Evidence) -> Finding | None:
         return None
     text = f"The points form {clusters.total} clusters"
     if name := evidence.cluster_column:
-        text, call = (
-            f"{text} that follow {name}",
-            next_call(evidence.pair, "groups", Option("by", name)),
-        )
+        text += f" that follow {name}"
+        call = next_call(evidence.pair, "groups", Option("by", name))
     else:
         call = _one_side(evidence)
     across, within = coefficient(evidence.pearson.estimate), coefficient(evidence.size)
