@@ -6,6 +6,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 ABSENT = "n/a"
+_ROUNDING_OF_FLOATS = 1e-14
 
 
 def rounded(value: Fraction | float, digits: int) -> Decimal:
@@ -25,13 +26,19 @@ def decimal_text(value: Decimal) -> str:
 def number(value: Fraction | float | None, digits: int = 4) -> str:
     """Write a number to so many significant digits, keeping all of a whole part below 10⁷.
 
-    >>> [number(v) for v in (0.0850213, 65548.2, 2.5, 1.25e-9, None)]
-    ['0.08502', '65548', '2.5', '1.25e-9', 'n/a']
+    Final zeros are kept, unless the number is exactly that short.
+
+    >>> [number(v) for v in (0.0850213, 65548.2, 2.5, 2.50001, 1.25e-9, None)]
+    ['0.08502', '65548', '2.5', '2.500', '1.25e-9', 'n/a']
     """
     if value is None or (isinstance(value, float) and not math.isfinite(value)):
         return ABSENT
     whole_digits = len(str(abs(int(value)))) if -(10**7) < value < 10**7 else 0
-    return decimal_text(rounded(value, max(digits, whole_digits)))
+    digits = max(digits, whole_digits)
+    shown = rounded(value, digits)
+    if shown and abs(Fraction(shown) / Fraction(value) - 1) > _ROUNDING_OF_FLOATS:
+        shown = shown.quantize(Decimal(1).scaleb(shown.adjusted() + 1 - digits))
+    return decimal_text(shown)
 
 
 def digits_to_resolve(value: Fraction | float | None, spread: Fraction | float | None) -> int:
@@ -78,7 +85,7 @@ def pvalue(p: float | None, log10: float | None = None) -> str:
     if p < 1e-300 and log10 is not None:
         mantissa, carry = f"{10 ** (log10 % 1):.1e}".split("e")
         return f"{mantissa}e{math.floor(log10) + int(carry)}"
-    return f"{rounded(p, 2):e}" if 0 < p < 1e-4 else number(p, 3)
+    return f"{rounded(p, 2):.1e}" if 0 < p < 1e-4 else number(p, 3)
 
 
 def interval(
@@ -93,5 +100,5 @@ def interval(
         if known is None:
             return "unbounded"
         return f"{(write or number)(known)} or {'less' if low is None else 'more'}"
-    digits = digits_to_resolve(max(abs(low), abs(high)), high / 2 - low / 2)
+    digits = digits_to_resolve(max(abs(low), abs(high)), 5 * high - 5 * low)
     return " to ".join(write(end) if write else number(end, digits) for end in (low, high))
