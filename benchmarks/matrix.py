@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 import covary
 from benchmarks.timing import race
@@ -20,6 +21,13 @@ def ours(frame, method):
     return result.estimates + 2  # So that the check of agreement is absolute.
 
 
+def corrcoef_with_pvalues(values):
+    r, df = np.corrcoef(values, rowvar=False), len(values) - 2
+    upper = np.abs(r[np.triu_indices(len(r), 1)])
+    assert special.stdtr(df, -upper * np.sqrt(df / (1 - upper**2)))[0] <= 1
+    return r + 2
+
+
 def rows():
     gappy, whole, narrow = table(300, 0.05), table(300, 0), table(40, 0.05)
     values = whole.to_numpy()
@@ -31,7 +39,10 @@ def rows():
     yield from race(
         "Pearson matrix, 20,000 × 300, complete",
         lambda: ours(whole, "pearson"),
-        {"`numpy.corrcoef`, without p": (lambda: np.corrcoef(values, rowvar=False) + 2, 1)},
+        {
+            "`numpy.corrcoef`, without p": (lambda: np.corrcoef(values, rowvar=False) + 2, 1),
+            "The same, with p from SciPy": (lambda: corrcoef_with_pvalues(values), 1),
+        },
     )
     yield from race(
         "Spearman matrix, 20,000 × 40, 5% missing",

@@ -11,6 +11,8 @@ from covary.kernels.moments import SAFE_SQUARES, Codes, Moments
 
 _SAMPLE_ROWS = 15
 _CELLS_AT_ONCE = 1 << 20
+# Of √(1 - r²): below the first r is ±1 to 14 digits, and below the second p is 0 past these rows.
+_PERFECT, _CLOSE, _CERTAIN_ROWS = 1e-7, 0.1, 350
 
 
 def pair_moments(columns: Sequence[Numbers], left: Codes, right: Codes) -> Moments:
@@ -69,6 +71,8 @@ class Centred:
         found = Moments.from_sums(self.centres[left], self.centres[right], n, u, v, uu, uv, vv)
 
         sound = found.keeps_digits(uu, vv)
+        if len(close := np.flatnonzero(~sound & (n > _CERTAIN_ROWS))):
+            sound[close] = _settle_close_pairs(found, close, uu[close], vv[close])
         for side, own in ((left, uu), (right, vv)):
             sound &= (own > SAFE_SQUARES[0]) | self.constant[side]
         doubtful = np.flatnonzero(~sound & (n > 0))
@@ -95,6 +99,18 @@ class Centred:
             totals[:, gappy] = values @ present.T
             squares[:, gappy] = np.square(values, out=values) @ present.T
         return counts, totals, squares
+
+
+def _settle_close_pairs(found: Moments, close: Codes, uu: Floats, vv: Floats) -> Codes:
+    """Accept pairs that lost only the digits of 1 - r², as neighbouring bands of a spectrum do.
+
+    r itself is still right, and with so many rows p is too small for a float either way.
+    """
+    pairs = found.take(close)
+    scatter = np.where(pairs.scatter > _PERFECT * np.abs(pairs.rise), pairs.scatter, 0.0)
+    found.scatter[close] = scatter
+    sizes = np.hypot(pairs.rise, scatter)
+    return pairs._replace(scatter=sizes).keeps_digits(uu, vv) & (scatter < _CLOSE * sizes)
 
 
 def _middle_values(columns: Sequence[Numbers]) -> Floats:

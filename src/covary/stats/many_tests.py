@@ -16,7 +16,7 @@ SYMBOLS = {"pearson": "r", "spearman": "ρ", "kendall": "τ"}
 
 # Exact tests are made for all small samples or for none. Each limit is some seconds of work.
 MOST_EXACT_TESTS = 2_000
-_MOST_SUBSETS = {"spearman": 1_500_000, "kendall": 50_000_000}
+_MOST_SUBSETS = {"spearman": 800_000, "kendall": 50_000_000}
 
 # √((s/2)/sinh(s/2)) in powers of s². Within these bounds the next term is below 1e-15.
 _SERIES = (1, -1 / 48, 1 / 2560, -61 / 7741440, 1261 / 7431782400)

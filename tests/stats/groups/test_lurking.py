@@ -75,3 +75,17 @@ def test_many_idle_columns_raise_no_alarms():
 def test_trouble_in_other_columns_stops_nothing():
     odd = {"short": [1, 2], "objects": [{}] * 240, "none": [None] * 240, "scalar": 3}
     assert search(odd | {"infinite": [np.inf, 1] * 120} | confounded(-0.6)).groups.by == "g"
+
+
+def test_a_total_of_x_and_y_is_not_a_third_variable():
+    rng = np.random.default_rng(0)
+    x, y = np.clip(rng.normal(size=(2, 400)) + rng.normal(3, 0.7, 400), 1, 5).round()
+    grade = np.array(list("EDCBAA"))[((x + y) // 2).astype(int)]
+    assert covary.groups(x, y, grade).reversed
+    assert search({"x": x, "y": y, "total": x + y, "grade": grade}).text is None
+
+
+def test_textbook_parallel_lines_are_a_reversal():
+    x = np.array([1, 2, 3, 4, 8, 9, 10, 11])
+    g = np.array([0, 0, 0, 0, 1, 1, 1, 1])
+    assert "reverses" in search({"x": x, "y": 7 + 14 * g - x, "g": g}).text

@@ -207,3 +207,13 @@ def test_the_command(run):
     np.testing.assert_allclose(found["estimates"], expected, rtol=1e-12)
     assert "flipper_length_mm body_mass_g" in run("matrix", PENGUINS).out
     assert run("matrix").status == 2
+
+
+def test_nearly_identical_columns_keep_their_digits():
+    rng = np.random.default_rng(3)
+    values = rng.normal(size=(500, 1)) + rng.normal(size=(500, 5)) * [0, 1e-2, 1e-5, 1e-9, 0]
+    result = covary.matrix(values * [1, 1, 1, 1, -0.3])
+    expected = [abs(covary.correlate(values[:, 0], other).estimate) for other in values.T]
+    np.testing.assert_allclose(np.abs(result.estimates[0]), expected, rtol=1e-14)
+    assert result.estimates[0, 4] == -1
+    assert not result.pvalues[0, 1:].any()

@@ -10,9 +10,9 @@ from covary.display.document import Call, Text
 from covary.errors import DataError, Option
 from covary.inputs.column import Batch, Column
 from covary.inputs.source import PREVIEW_ROWS
-from covary.kernels.moments import Codes
 from covary.stats.coding import compactly_coded
 from covary.stats.groups.api import groups_of
+from covary.stats.groups.restating import is_bands_of, is_score_of
 from covary.stats.groups.result import LEAST_SIZE, Groups
 from covary.stats.groups.story import story_of
 from covary.stats.groups.sums import sums_by_group
@@ -26,7 +26,6 @@ _LEAST_ROWS_A_LEVEL = 4  # On average. With fewer, the column is closer to a lab
 _LEAST_COVERAGE = 0.5  # A column with more gaps speaks of other rows than the pair does.
 _SEARCH_ALPHA = 0.01  # Shared among the columns tried.
 _WORTH_A_LOOK = 0.5  # A column must take at least half off r to get the full tests.
-_TRUE_GAP = 0.5  # In standard deviations within groups. Bands cut from one range lie closer.
 
 
 class ThirdVariable(NamedTuple):
@@ -119,29 +118,16 @@ def _screened(rows: Batch, column: Column, r: float) -> tuple[float, str, bool] 
         return None
     if not 2 <= len(sums.moments.n) <= min(MOST_LEVELS, n / _LEAST_ROWS_A_LEVEL):
         return None
-    within = sums.moments.spread.total()
-    left = float(within.correlation()[0][0]) / r
+    left = float(sums.moments.spread.total().correlation()[0][0]) / r
     if left != left:
         return None
     if left >= _WORTH_A_LOOK:
         return left, column.name, False
-    codes, sizes = compactly_coded(batch.columns[2]).codes, (within.run[0], within.y_size[0])
-    pairs = zip(batch.columns, sizes, strict=False)
-    return left, column.name, any(_cut_into_bands(c, codes, size / n**0.5) for c, size in pairs)
-
-
-def _cut_into_bands(column: Column, codes: Codes, spread: float) -> bool:
-    """Say whether the groups are adjoining ranges of a column, as age bands are of age."""
-    values = np.asarray(column.values, dtype=np.float64)
-    lows, highs = np.full(codes.max() + 1, np.inf), np.full(codes.max() + 1, -np.inf)
-    np.minimum.at(lows, codes, values)
-    np.maximum.at(highs, codes, values)
-    order = np.lexsort((highs, lows))
-    gaps = lows[order][1:] - highs[order][:-1]
-    if gaps.min() < 0:
-        return False
-    step = np.diff(np.unique(values)).min()  # Bands of whole years lie a year apart.
-    return bool(np.median(gaps) <= max(_TRUE_GAP * spread, 1.01 * step))
+    x, y, _ = batch.columns
+    codes = compactly_coded(batch.columns[2]).codes
+    if is_score_of(x, y, codes):
+        return None
+    return left, column.name, is_bands_of(x, codes) or is_bands_of(y, codes)
 
 
 def _convincing(result: Groups, alpha: float, banded: bool) -> bool:

@@ -12,6 +12,7 @@ from covary.inputs.column import Floats
 from covary.stats.coding import compactly_coded, key_series
 from covary.stats.correlation import Correlation
 from covary.stats.correlation.partial import from_spread
+from covary.stats.exact import to_float
 from covary.stats.groups.ancova import FTest, slopes_test
 from covary.stats.groups.ranked import Coefficients
 from covary.stats.groups.sums import GroupSums
@@ -22,7 +23,7 @@ from covary.stats.result import plain
 
 ALPHA = 0.05
 LEAST_SIZE = 0.1  # A smaller coefficient is "trivial", and has no direction to reverse.
-_MOST_LINES_DRAWN = 12
+_MOST_LINES_DRAWN, _POINTS_A_LINE = 12, 200
 _INTERCEPT_ROUNDING = 4 * np.finfo(np.float64).eps
 
 
@@ -153,7 +154,8 @@ class Groups(PairResult):
         drawn = range(coding.count if coding.count <= _MOST_LINES_DRAWN else 0)
         curves = [self._curve(group, scatter.x[coding.codes == group]) for group in drawn]
         labels = list(map(self.label, range(coding.count)))
-        return scatter._replace(groups=charts.Groups(self.by, labels, coding.codes, curves))
+        groups = charts.Groups(self.by, labels, coding.codes, curves)
+        return scatter._replace(curve=self._pooled_curve(scatter.x), groups=groups)
 
     def nodes(self) -> list[Node]:
         """Return a short table of the groups, with the pooled and within-group rows."""
@@ -174,8 +176,19 @@ class Groups(PairResult):
         return {"n": self.sizes, "estimate": estimates, "pvalue": pvalues} | line
 
     def _curve(self, group: int, x: Floats) -> charts.Curve | None:
-        if np.isnan(slope := self.lines.slopes[group]):
-            return None
         mean_x, mean_y = (means[group] for means in self.sums.means)
-        along = np.linspace(x.min(), x.max(), 200)
-        return charts.Curve(along, mean_y + slope * (along - mean_x))
+        return _line(x, mean_x, mean_y, self.lines.slopes[group])
+
+    def _pooled_curve(self, x: Floats) -> charts.Curve | None:
+        sums = self.pair.sums()
+        slope = to_float(sums.sxy / sums.sxx) if self.measured else None
+        return _line(x, float(sums.mean_x), float(sums.mean_y), slope, "All rows")
+
+
+def _line(
+    x: Floats, mean_x: float, mean_y: float, slope: float | None, name: str = ""
+) -> charts.Curve | None:
+    if slope is None or np.isnan(slope):
+        return None
+    along = np.linspace(x.min(), x.max(), _POINTS_A_LINE)
+    return charts.Curve(along, mean_y + slope * (along - mean_x), name=name)

@@ -7,7 +7,6 @@ from covary.stats.groups.result import ALPHA, LEAST_SIZE, Groups
 
 Story = Literal["reversed", "explained"]
 
-_WORTH_EXPLAINING = 0.2  # A smaller pooled r is too close to trivial for its loss to be news.
 _MOST_LEFT = 1 / 3  # Of the pooled r, once it is explained away: a ninth of its r².
 _SLOPES_ALPHA = 0.01
 _SLOPES_SHARE = 0.04  # Separate slopes matter if they explain as much as an r of 0.2 does.
@@ -23,7 +22,7 @@ def story_of(result: Groups, alpha: float = ALPHA) -> Story | None:
     size = abs(pooled.estimate)
     low, high = within.interval or (-1, 1)
     explained = (
-        size >= _WORTH_EXPLAINING
+        size >= LEAST_SIZE
         and pooled.pvalue <= ALPHA
         and abs(within.estimate) <= _MOST_LEFT * size
         and (abs(within.estimate) < LEAST_SIZE or within.pvalue > ALPHA)

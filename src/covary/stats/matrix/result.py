@@ -119,6 +119,7 @@ class Matrix(Result):
             usable = ~np.isnan(ranking["estimate"])
             names = [self.names[place] for place in ranking["x"][usable]]
             title = self.title + (", or η for categories" if self.categories else "")
+            title = "η" if self.target in self.categories else title
             return Heatmap(title, names, [self.target], ranking["estimate"][usable, None])
         kept = np.flatnonzero(self.estimates.diagonal() == 1)
         kept = kept[_related_together(self.estimates[np.ix_(kept, kept)])]
