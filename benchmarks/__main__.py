@@ -5,7 +5,17 @@ from importlib import import_module
 
 from benchmarks.timing import machine, print_table
 
-SUITES = ("pairs",)
+SUITES = (
+    "pairs",
+    "verdict",
+    "groups",
+    "matrix",
+    "files",
+    "large",
+    "figures",
+    "explorer",
+    "commands",
+)
 
 print(machine())
 for suite in sys.argv[1:] or SUITES:

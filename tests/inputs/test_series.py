@@ -75,7 +75,8 @@ WITH_A_GAP = [
 def test_every_kind_of_column_gives_the_same_line(x):
     y = [*Y, 7][: len(x)]
     line = covary.fit(x, y)
-    assert (line.slope, line.n, line.dropped) == (SLOPE, 5, len(x) - 5)
+    assert (line.n, line.dropped) == (5, len(x) - 5)
+    assert line.slope == approx(SLOPE, rel=4e-16, abs=0)  # Squares of nanoseconds are rounded.
     assert line.residuals[0] == approx(4 - 434 / 134)
     assert covary.correlate(x, y, method="spearman").pvalue == 1 / 30
 

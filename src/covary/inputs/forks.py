@@ -9,7 +9,8 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from io import BufferedReader
+from typing import Any, ParamSpec, TypeVar, cast
 
 Parameters = ParamSpec("Parameters")
 Answer = TypeVar("Answer")
@@ -65,9 +66,10 @@ def serve() -> None:
     """Make each call that comes in on standard input, and send back its answer or its error."""
     import pickle
 
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    requests = cast(BufferedReader, sys.stdin.buffer)
+    while requests.peek(1):
         try:
-            folder, call = pickle.load(sys.stdin.buffer)
+            folder, call = pickle.load(requests)
             os.chdir(folder)
             reply = pickle.dumps((call(), None))
         except Exception as error:

@@ -28,6 +28,7 @@ class Source(ABC):
     names: tuple[str, ...]
     alias: str | None = None  # What a shell command calls it, if not its path.
     paths: tuple[str, ...] = ()  # Every file that it reads, which no output may overwrite.
+    rough_rows = 0  # About how many rows a stream has, if that is known.
     streams = False  # Whether sums should come from `summarise`, to keep memory flat.
 
     @abstractmethod

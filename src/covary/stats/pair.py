@@ -19,6 +19,8 @@ from covary.stats.recipe import Recipe, loses_digits
 
 _NO_VALUES = np.empty(0)
 _PLAIN = Recipe()
+# Past this, compiled wide sums cost little beside reading, and can spare a second reading.
+_LONG_STREAM_ROWS = 12_000_000
 
 
 class PairOptions(TypedDict, total=False):
@@ -205,7 +207,8 @@ class Pair:
             if whole or not self.source.streams:
                 tally = _tally(recipe, *self._load())
             else:
-                work = _Pass(self.selection, tuple(self._needs), recipe)
+                wide = recipe.wide or self.source.rough_rows > _LONG_STREAM_ROWS
+                work = _Pass(self.selection, tuple(self._needs), recipe._replace(wide=wide))
                 placed = bool(self.selection.exclude)
                 tallies = self.source.summarise(self._names_read, work, placed=placed)
                 tally = reduce(Tally.merge, tallies)

@@ -17,6 +17,7 @@ MAX_LINE_BYTES = 2**22
 SPACES, WIDE_SPACES = " ", "  "
 ALIGNED_CELL = {SPACES: r'"[^"]*"|[^ \t]+', WIDE_SPACES: r'"[^"]*"|[^ \t]+(?: [^ \t]+)*'}
 _FEW_BYTES = 2**16
+_CACHED_BYTES = 2**18
 _BLANKS = " \t\r\n\xa0\u200b\ufeff\x1a"
 
 Row = Sequence[str | None]
@@ -78,19 +79,11 @@ def read_regular(
     data: bytes, separator: str, fields: int, types: Mapping[int, pl.DataType], decimal: str = "."
 ) -> pl.DataFrame | None:
     """Parse some columns, or return None unless each line is one row of just so many fields."""
-    codes = np.frombuffer(data, np.uint8)
-    separators, ends = codes == ord(separator), codes == ord("\n")
-    rows = np.count_nonzero(ends) + (not ends[-1])
-    if b"\r" in data and np.any((codes[:-1] == ord("\r")) > ends[1:]):
+    rows, has_quotes = count(data, "\n") + (not data.endswith(b"\n")), b'"' in data
+    if b"\r" in data and count(data, "\r") != count(data, "\r\n"):
         return None
-    if has_quotes := b'"' in data:
-        quotes = codes == ord('"')
-        inside = np.logical_xor.accumulate(quotes)
-        opens_late = (quotes & inside)[1:] > (separators | ends | quotes)[:-1]
-        if inside[-1] or np.any(inside & ends) or opens_late.any():
-            return None
-        separators &= ~inside
-    if np.count_nonzero(separators) != rows * (fields - 1):
+    separators = _bare_separators(data, separator) if has_quotes else count(data, separator)
+    if separators != rows * (fields - 1):
         return None
     # The count is right in total. A spare column shows whether a long row hides a short one.
     spare = str(fields)
@@ -111,11 +104,30 @@ def read_regular(
     return None if frame.height != rows or frame[spare].count() else frame.drop(spare)
 
 
-def count(data: bytes, character: str) -> int:
-    """Count a character, ten times as fast as `bytes.count` does."""
-    if character.encode() not in data:
+def _bare_separators(data: bytes, separator: str) -> int | None:
+    """Count those outside quotes. Return None if a quote spans lines or opens inside a cell."""
+    codes = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    opening = quotes[::2]
+    before = codes[opening[opening > 0] - 1]
+    if len(quotes) % 2 or not np.isin(before, list(f'{separator}\n"'.encode())).all():
+        return None
+    runs = np.diff(quotes, prepend=0, append=len(codes))
+    inside = codes[np.repeat(np.arange(len(runs)) % 2 == 1, runs)].tobytes()
+    return None if b"\n" in inside else count(data, separator) - count(inside, separator)
+
+
+def count(data: bytes, characters: str) -> int:
+    """Count one character or a pair, ten times as fast as `bytes.count` does."""
+    first, *second = wanted = characters.encode()
+    if not all(byte in data for byte in wanted):
         return 0
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+    codes, total = np.frombuffer(data, np.uint8), 0
+    for start in range(0, len(codes), _CACHED_BYTES):
+        piece = codes[start : start + _CACHED_BYTES + len(second)]
+        found = (piece[:-1] == first) & (piece[1:] == second[0]) if second else piece == first
+        total += int(np.count_nonzero(found))
+    return total
 
 
 def _reader(text: str, separator: str, *, strict: bool = False) -> "csv.Reader":  # type: ignore[name-defined]

@@ -44,7 +44,7 @@ class LargeFiles(FileSource):
         self._parts = [Part(contents[0], options, table)]
         self._parts += [Part(content, options) for content in contents[1:]]
         self._client = client
-        self._rows = table.rows * sum(content.size for content in contents) // contents[0].size
+        self.rough_rows = table.rows * sum(content.size for content in contents) // contents[0].size
         self._known_runs: list[tuple[int, Lines]] | None = None
         if len(contents) > 1:
             self._has_lines = False
@@ -69,7 +69,7 @@ class LargeFiles(FileSource):
 
     def _gathered(self, plan: Plan) -> pl.DataFrame:
         frames, free = [], free_memory()
-        require_room(self._rows, len(plan.spellings), free)
+        require_room(self.rough_rows, len(plan.spellings), free)
         for start, frame in self._frames(plan):
             require_room(start + frame.height, frame.width, free)
             frames.append(frame)
@@ -104,7 +104,7 @@ class LargeFiles(FileSource):
         """Yield the values of each block, after the position of its first row."""
         ledger, uneven = Ledger(self._options), 0
         runs: list[tuple[int, Lines]] = []
-        with progress(self._rows) as show:
+        with progress(self.rough_rows) as show:
             for part in self._parts:
                 table = part.opened([spelling.name for spelling in plan.spellings])
                 ledger.begin(table.name, table.unit)
@@ -143,7 +143,7 @@ class LargeFiles(FileSource):
         futures = client.map(_called, tasks, pure=False)
         ledger, ended = Ledger(self._options), False
         outcomes = results(client, futures, [repr(part.content.name) for part in parts])
-        with progress(self._rows) as show, closing(outcomes):  # type: ignore[type-var]
+        with progress(self.rough_rows) as show, closing(outcomes):  # type: ignore[type-var]
             outcome: Outcome
             for number, (part, outcome) in enumerate(zip(parts, outcomes, strict=True)):
                 if not part.continues:

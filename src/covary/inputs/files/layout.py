@@ -18,10 +18,13 @@ from covary.inputs.files.headings import (
 )
 from covary.inputs.files.vocabulary import RULE, is_comment, kind_of
 
-_ROWS_SEARCHED = 2_000
-_CELLS_SEARCHED = 20_000  # Filled ones, once there are this many rows of values:
+_ROWS_SEARCHED = 5_000
+# Filled cells to look at, and more if the wanted names are not among them. A wide table gets more
+# still, until it has shown enough rows of values.
+_CELLS_SEARCHED = (1_000, 30_000)
 _ENOUGH_ROWS = 30
 _ROWS_BELOW = 5
+_is_dashes = re.compile(RULE).match
 
 
 class Layout(NamedTuple):
@@ -34,7 +37,7 @@ class Layout(NamedTuple):
     fields: int  # How many fields most rows are written with.
     separator: str  # Empty for a sheet.
     skipped: tuple[str, ...]
-    values: int  # How many were seen, as a measure of size.
+    values: int  # About how many it has.
 
 
 @dataclass
@@ -50,9 +53,13 @@ class _Stretch:
 
 def find_layout(grid: Grid, separator: str, wanted: Sequence[str]) -> Layout | None:
     """Return the table that has the wanted names, else the first one that is not dwarfed."""
-    search = _Search(grid, separator, [name for name in wanted if not _is_position(name, grid)])
-    layouts = [search.layout(stretch) for stretch in search.stretches()]
-    named = [layout for layout in layouts if holds_names(layout.names, search.wanted)]
+    wanted = [name for name in wanted if not _is_position(name, grid)]
+    for budget in _CELLS_SEARCHED:
+        search = _Search(grid, separator, wanted, budget)
+        layouts = [search.layout(stretch) for stretch in search.stretches()]
+        named = [layout for layout in layouts if holds_names(layout.names, wanted)]
+        if named or (not wanted and any(layout.header for layout in layouts)):
+            break
     layouts = named or layouts
     largest = max((layout.values for layout in layouts), default=0)
     return next((layout for layout in layouts if 3 * layout.values >= largest), None)
@@ -65,7 +72,7 @@ def _is_position(name: str, grid: Grid) -> bool:
 class _Search:
     """The first rows of a grid, with what each holds."""
 
-    def __init__(self, grid: Grid, separator: str, wanted: Sequence[str]) -> None:
+    def __init__(self, grid: Grid, separator: str, wanted: Sequence[str], budget: int) -> None:
         self.separator, self.wanted = separator, wanted
         self.rows: list[Row] = []
         self.filled: list[int] = []  # Zero for a comment or a rule.
@@ -83,8 +90,9 @@ class _Search:
             self.valued += [len(self.rows)] if self.values[-1] else []
             self.filled.append(len(kinds))
             self.rows.append(row)
-            if (cells := cells + len(kinds)) > _CELLS_SEARCHED and len(self.valued) > _ENOUGH_ROWS:
+            if (cells := cells + len(kinds)) > budget and len(self.valued) > _ENOUGH_ROWS:
                 break
+        self.rows_unseen = grid.frame.height - len(self.rows)
         self.widest = max(self.filled, default=0)
         self.widths: list[int] = grid.widths[: len(self.rows)].tolist()
 
@@ -184,6 +192,8 @@ class _Search:
         names = column_names(header, chosen, width)
         written = tuple(self.rows[index][: self.widths[index]] for index in places)
         values = sum(len(self.values[index]) for index in data)
+        if data and len(self.rows) - data[-1] <= _ROWS_BELOW:  # It goes on past those searched.
+            values += values * self.rows_unseen // len(data)
         return Layout(
             start, names, written, numeric, fields, self.separator, tuple(skipped), values
         )
@@ -224,4 +234,4 @@ class _Search:
 
 def is_rule(row: Row) -> bool:
     """Say whether a row is only a line drawn in dashes."""
-    return all(re.match(RULE, cell) for cell in row if cell)
+    return all(map(_is_dashes, filter(None, row)))

@@ -4,9 +4,10 @@ import codecs
 import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import IO
 
+import numpy as np
 import polars as pl
 
 from covary.errors import DataError
@@ -29,7 +30,7 @@ from covary.inputs.files.table import Cells, Held, LineError, Table, numbered
 from covary.inputs.files.totals import HINTS
 
 SMALL_BYTES = 2**23  # Text up to this size is parsed once, whole.
-BLOCK_BYTES = 2**22
+BLOCK_BYTES = 2**23
 EDGE_BYTES = 2**17  # The two ends of a large file, where titles and totals are, get a closer look.
 SHARD_BYTES = 2**26
 _LINES_SAMPLED = 100
@@ -185,7 +186,7 @@ class LargeText(Table):
         layout, separator = self._layout, self.separator
         if self._subtotals or separator in ALIGNED_CELL or layout.fields != len(layout.names):
             return None
-        if layout.fields < 2 or _has_any(data, self._signs_of_other_rows()):
+        if layout.fields < 2 or self._may_have_other_rows(data):
             return None
         # With a decimal comma Polars takes a point as well, and so would misread 1.234.
         decimal = "," if "," in marks.values() and separator != "," and b"." not in data else "."
@@ -201,17 +202,20 @@ class LargeText(Table):
             return None
         return frame if len(floats) == len(marks) else stripped(frame)
 
-    def _signs_of_other_rows(self) -> list[str]:
-        names = [max(filter(None, row), key=len) for row in self._layout.header]
-        # A short name could be part of any cell, so look for it with its separator.
-        names = [n if len(n) > 3 else n + self.separator for n in names] if names else []
-        return [*HINTS, *names, "#", self.separator * min(self._layout.fields - 1, 30) + "\n"]
-
-
-def _has_any(data: bytes, signs: list[str]) -> bool:
-    # Finding one byte is much faster than finding a word, and rules most words out.
-    signs = [sign for sign in signs if all(byte in data for byte in sign.encode())]
-    return bool(signs) and bool(pl.Series([data]).cast(pl.String).str.contains_any(signs)[0])
+    def _may_have_other_rows(self, data: bytes) -> bool:
+        """Look for a total, a comment, the header, or a row that has at most its first cell."""
+        separator = self.separator
+        # Finding one byte is much faster than finding a word, and rules most words out.
+        present = cache(data.__contains__)
+        signs = [sign for sign in (*HINTS, "#") if all(map(present, sign.encode()))]
+        for row in self._layout.header:
+            if all(map(present, "".join(filter(None, row[:20])).encode())):
+                name = max(filter(None, row), key=len)
+                # A short name could be part of any cell, so look for it at the end of one.
+                signs += [name] if len(name) > 3 else [name + end for end in f'{separator}"\r\n']
+        empty_cells = separator * min(self._layout.fields - 1, 30)
+        signs += [empty_cells + end for end in "\r\n" if count(data, separator + end)]
+        return bool(signs) and bool(pl.Series([data]).cast(pl.String).str.contains_any(signs)[0])
 
 
 def _last_edge(data: bytes) -> int:
@@ -227,16 +231,27 @@ class _Reader:
         self._stream: IO[bytes] | IO[str] = (
             io.TextIOWrapper(stream, encoding) if encoding else stream
         )
-        self._left = 2**63 if limit is None else limit
+        self._left = 2**62 if limit is None else limit
+        # Once it has freed this much, glibc stops giving each block's pages back to the system.
+        np.empty(3 * BLOCK_BYTES, np.uint8)
 
     def block(self, size: int) -> bytes:
         """Return about so many bytes."""
-        data = self._read(self._stream.read, size) + self._line()
+        if isinstance(self._stream, io.BufferedReader):  # Measure the last line, to spare a copy.
+            start, left = self._stream.tell(), self._left
+            self._stream.seek(min(size, left), io.SEEK_CUR)
+            self._left -= min(size, left)
+            size += len(self._line())
+            self._stream.seek(start)
+            self._left = left
+            data = self._read(self._stream.read, size)
+        else:
+            data = self._read(self._stream.read, size) + self._line()
         quotes, more = count(data, '"'), list[bytes]()
         while quotes % 2 and len(more) < _LINES_IN_A_CELL and (line := self._line()):
             more.append(line)
             quotes += line.count(b'"')
-        return b"".join([data, *more])
+        return b"".join([data, *more]) if more else data
 
     def _line(self) -> bytes:
         line = self._read(self._stream.readline, MAX_LINE_BYTES)

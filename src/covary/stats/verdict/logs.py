@@ -56,8 +56,8 @@ def find_logs(pair: Pair, x: Column, y: Column) -> Logs | None:
     if not merits:
         return None
     which = max(merits, key=merits.__getitem__)
-    logged = pair_of(*logs_of((x, y), _PLACES[which]))
-    return Logs(which, correlation_of(logged).estimate, merits[which][0])
+    all_rows = pair_of(*logs_of((x, y), _PLACES[which]))
+    return Logs(which, correlation_of(all_rows).estimate, merits[which][0])
 
 
 def _spans_magnitudes(column: Column) -> bool:
