@@ -33,7 +33,7 @@ _DUCKDB = """
 import sys, duckdb
 duckdb.execute("set enable_progress_bar = false")
 query = f"select regr_r2(y, x), regr_slope(y, x), regr_intercept(y, x) from '{sys.argv[1]}'"
-print(list(duckdb.sql(query).fetchone()))
+print(list(duckdb.sql(query).fetchall()[0]))
 """
 # A child starts with its parent's peak memory, so a small parent stands between.
 _MEASURE = """
@@ -70,16 +70,18 @@ def measured(*command):
     return [*answer, *json.loads(cost)]
 
 
-def streamed(job, path, tenth):
+def streamed(job, path):
     """Race whole processes, start-up included. The target is against the faster peer."""
     ours = COMMAND, "fit", path, "x", "y", "--json"
     commands = ours, *((sys.executable, "-c", script, path) for script in (_POLARS, _DUCKDB))
     runs = np.array([[measured(*command) for command in commands] for _ in range(ROUNDS)])
     np.testing.assert_allclose(runs[0, 1:, :3], runs[0, [0, 0], :3], rtol=1e-6)
     seconds, peaks = runs[:, :, 3].min(axis=0), runs[:, :, 4].max(axis=0)
-    smaller = measured(COMMAND, "fit", tenth, "x", "y", "--json")[4]
+    for copy in range(10):
+        path.with_stem(f"copy-{copy}").hardlink_to(path)
+    larger = measured(COMMAND, "fit", path.with_stem("copy-*"), "x", "y", "--json")[4]
     missed = "" if peaks[0] < MEMORY_TARGET_MB else f", missing the target of {MEMORY_TARGET_MB}"
-    job += f": {peaks[0]:.0f} MB at peak{missed} ({smaller:.0f} MB at a tenth of the rows)"
+    job += f": {peaks[0]:.0f} MB at peak{missed} ({larger:.0f} MB on ten such files)"
     for peer, taken, peak in zip(("Polars", "DuckDB"), seconds[1:], peaks[1:], strict=True):
         target = 1 / 1.5 if taken == seconds[1:].min() else None
         yield Row(job, seconds[0], f"{peer}, {peak:,.0f} MB", taken, target)
@@ -101,7 +103,7 @@ def on_workers(path, count):
         Client(cluster) as client,
     ):
         times = []
-        for _ in range(ROUNDS):
+        for _ in range(2):  # The first loads the libraries.
             start = time.perf_counter()
             slope = covary.fit("x", "y", data=path, client=client).slope
             times.append(time.perf_counter() - start)
@@ -110,15 +112,12 @@ def on_workers(path, count):
 
 def rows():
     with tempfile.TemporaryDirectory() as folder:
-        full, tenth = Path(folder, "full.parquet"), Path(folder, "tenth.parquet")
-        write_parquet(full, PARQUET_ROWS)
-        write_parquet(tenth, PARQUET_ROWS // 10)
-        yield from streamed("r and the line, 10⁸ rows of Parquet", full, tenth)
-        full.unlink()
-        full, tenth = Path(folder, "full.csv"), Path(folder, "tenth.csv")
-        write_csv(full, CSV_BYTES)
-        write_csv(tenth, CSV_BYTES // 10)
-        yield from streamed("r and the line, 2 GB of CSV", full, tenth)
-        (slope, two), (same_slope, one) = on_workers(full, 2), on_workers(full, 1)
-        assert slope == same_slope
-        yield Row("The same on two Dask workers, a thread each", two, "one worker", one, 1.6)
+        write_parquet(path := Path(folder, "full.parquet"), PARQUET_ROWS)
+        yield from streamed("r and the line, 10⁸ rows of Parquet", path)
+    with tempfile.TemporaryDirectory() as folder:
+        write_csv(path := Path(folder, "full.csv"), CSV_BYTES)
+        yield from streamed("r and the line, 2 GB of CSV", path)
+        runs = np.array([[on_workers(path, count) for count in (2, 1)] for _ in range(ROUNDS)])
+    assert np.ptp(runs[:, :, 0]) == 0
+    two, one = runs[:, :, 1].min(axis=0)
+    yield Row("The same on two Dask workers, a thread each", two, "one worker", one, 1.6)

@@ -1,5 +1,5 @@
 """Run the command as `python -m covary`."""
 
-from covary.cli import main
+from covary.cli import run
 
-main()
+run()

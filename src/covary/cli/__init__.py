@@ -1,5 +1,5 @@
 """The `covary` command: parse a request, call the API, show the result."""
 
-from covary.cli.app import main
+from covary.cli.app import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

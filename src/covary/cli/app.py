@@ -1,5 +1,6 @@
 """The list of commands, and what happens when one fails."""
 
+import gc
 import io
 import os
 import sys
@@ -34,6 +35,15 @@ _HELP = """How are two columns related, and can you trust the number?
 
 Start with `covary FILE X Y`, which is short for `covary analyze FILE X Y`, or with `covary demo`.
 """
+
+
+def run() -> None:
+    """Be the whole process. Collecting garbage among the imports and at exit took a fifth of it."""
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from covary.errors import DataError
 from covary.inputs.column import Batch, Column
 from covary.inputs.names import distinct_names
@@ -108,7 +110,7 @@ def table_in_memory(data: Any) -> Memory:
         keys = dict.fromkeys(key for row in data for key in row)
         return Memory({str(key): [row.get(key) for row in data] for key in keys})
     if library_of(data) == "pandas" and hasattr(data, "columns"):
-        return Memory(_PandasColumns(data))
+        return _PandasFrame(data)
     if hasattr(data, "column_names") and hasattr(data, "columns"):
         return Memory(dict(zip(distinct_names(data.column_names), data.columns, strict=True)))
     if hasattr(data, "__arrow_c_stream__"):
@@ -118,18 +120,33 @@ def table_in_memory(data: Any) -> Memory:
     raise DataError(f"The data is a {type(data).__name__}. Give a dataframe, a mapping or a path.")
 
 
+class _PandasFrame(Memory):
+    """A pandas dataframe. One that is all floats comes out at once, if all of it is asked for."""
+
+    def __init__(self, frame: Any) -> None:
+        super().__init__(_PandasColumns(frame))
+
+    def load(self, names: Sequence[str]) -> Batch:
+        frame = getattr(self.given, "frame", None)  # A pickle has none.
+        whole = len(names) > 2 and tuple(names) == self.names
+        if frame is None or not whole or set(frame.dtypes) != {np.dtype(np.float64)}:
+            return super().load(names)
+        columns = np.asfortranarray(frame.to_numpy()).T
+        return Batch(tuple(map(Column, names, columns)), range(len(frame)))
+
+
 class _PandasColumns(Mapping[str, Any]):
     """Taking a column from pandas is slow, so take only those that are asked for."""
 
     def __init__(self, frame: Any) -> None:
-        self._frame = frame
+        self.frame = frame
         names = distinct_names([str(name) for name in frame.columns.tolist()])
         self._places = {name: place for place, name in enumerate(names)}
         self._taken: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._taken:
-            self._taken[name] = self._frame.iloc[:, self._places[name]]
+            self._taken[name] = self.frame.iloc[:, self._places[name]]
         return self._taken[name]
 
     def __iter__(self) -> Any:

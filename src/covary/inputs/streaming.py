@@ -14,7 +14,7 @@ from covary.errors import DataError
 Answer = TypeVar("Answer")
 
 QUIET_SECONDS = 1.0  # A job that ends sooner shows no bar.
-_CALLS_AHEAD = 2
+_CALLS_AHEAD = 4
 # Measured at the peak of a rank correlation, with its copies, keys and ranks.
 _BYTES_A_CELL = 40
 

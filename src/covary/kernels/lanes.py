@@ -27,6 +27,10 @@ def each_lane(_values: Floats) -> Iterable[Any]:
     return (...,)
 
 
+def prefetch(_values: Floats, _row: int) -> None:
+    """Hint that a row will be read soon. It may lie past the end. Compiled, this is one opcode."""
+
+
 @compiled_as(lambda keep, value, stand_in: value if keep else stand_in)
 def pick(keep: Value, value: Value, stand_in: float) -> Value:
     """Return `value` where `keep` holds, else `stand_in`."""

@@ -18,6 +18,7 @@ from covary.kernels.lanes import (
     each_lane,
     hold,
     pick,
+    prefetch,
     recall,
     stretch,
 )
@@ -27,6 +28,8 @@ X_RANGE, Y_RANGE, COUNT, SUMS = 0, 2, 4, 5
 _HELD_U, _HELD_POWER, _HELD_CROSS = 0, 2, 4
 
 BLOCK_ROWS = 1 << 16
+# The plain loop waits on memory, so it asks this far ahead for each cache line of 8 rows.
+_ROWS_AHEAD, _LINE_ROWS = 768, 8
 
 
 class Frame(NamedTuple):
@@ -97,6 +100,9 @@ def plain_loop(x: Floats, y: Floats, frame: Frame, totals: Floats) -> None:
     whole = len(x) - len(x) % (4 * LANES)
     for start in range(0, whole, 4 * LANES):
         xs, ys, block = x[start:], y[start:], totals[start // BLOCK_ROWS]
+        for row in range(_ROWS_AHEAD, _ROWS_AHEAD + 4 * LANES, _LINE_ROWS):
+            prefetch(xs, row)
+            prefetch(ys, row)
         for lane in range(LANES):
             x0, x1, x2, x3 = xs[lane], xs[lane + LANES], xs[lane + 2 * LANES], xs[lane + 3 * LANES]
             y0, y1, y2, y3 = ys[lane], ys[lane + LANES], ys[lane + 2 * LANES], ys[lane + 3 * LANES]

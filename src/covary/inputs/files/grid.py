@@ -101,7 +101,7 @@ def read_regular(
         )
     except pl.exceptions.PolarsError:
         return None
-    return None if frame.height != rows or frame[spare].count() else frame.drop(spare)
+    return None if frame.drop_in_place(spare).count() or frame.height != rows else frame
 
 
 def _bare_separators(data: bytes, separator: str) -> int | None:

@@ -1,5 +1,6 @@
 """Read numbers as people write them."""
 
+import math
 from typing import NamedTuple
 
 import polars as pl
@@ -146,7 +147,11 @@ def may_blur(floats: pl.Series) -> bool:
 
 def fits_floats(floats: pl.Series) -> bool:
     """Say whether floats that were parsed unseen are all finite, and short of the huge integers."""
-    return bool((floats.abs() < _EXACT_IN_A_FLOAT).all())
+    # Unlike a comparison, these do not queue for Polars' threads. Only the sum shows a NaN.
+    low, high = floats.min(), floats.max()
+    if not isinstance(low, float) or not isinstance(high, float):
+        return True
+    return max(-low, high) < _EXACT_IN_A_FLOAT and math.isfinite(floats.sum())
 
 
 def rough_numbers(frame: pl.DataFrame) -> Floats:

@@ -21,7 +21,7 @@ from covary.inputs.files.table import (
 from covary.inputs.source import PREVIEW_ROWS
 
 SMALL_CELLS = 2_000_000
-BLOCK_CELLS = 2**20
+BLOCK_CELLS = 2**21
 SHARD_ROWS = 2**23
 
 

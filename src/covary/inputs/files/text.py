@@ -2,9 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cache, partial
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -28,9 +28,10 @@ from covary.inputs.files.options import ReadOptions
 from covary.inputs.files.rows import Edges, data_rows
 from covary.inputs.files.table import Cells, Held, LineError, Table, numbered
 from covary.inputs.files.totals import HINTS
+from covary.inputs.files.vocabulary import kind_of
 
 SMALL_BYTES = 2**23  # Text up to this size is parsed once, whole.
-BLOCK_BYTES = 2**23
+BLOCK_BYTES = 2**22
 EDGE_BYTES = 2**17  # The two ends of a large file, where titles and totals are, get a closer look.
 SHARD_BYTES = 2**26
 _LINES_SAMPLED = 100
@@ -186,7 +187,7 @@ class LargeText(Table):
         layout, separator = self._layout, self.separator
         if self._subtotals or separator in ALIGNED_CELL or layout.fields != len(layout.names):
             return None
-        if layout.fields < 2 or self._may_have_other_rows(data):
+        if layout.fields < 2 or _has_any(data, (*HINTS, "#")):
             return None
         # With a decimal comma Polars takes a point as well, and so would misread 1.234.
         decimal = "," if "," in marks.values() and separator != "," and b"." not in data else "."
@@ -200,22 +201,39 @@ class LargeText(Table):
         frame = pl.DataFrame({name: frame[str(place)] for name, place in places.items()})
         if not all(fits_floats(frame[name]) for name in floats):
             return None
-        return frame if len(floats) == len(marks) else stripped(frame)
+        frame = frame if len(floats) == len(marks) else stripped(frame)
+        return None if _has_any(data, self._signs_of_other_rows(frame)) else frame
 
-    def _may_have_other_rows(self, data: bytes) -> bool:
-        """Look for a total, a comment, the header, or a row that has at most its first cell."""
-        separator = self.separator
-        # Finding one byte is much faster than finding a word, and rules most words out.
-        present = cache(data.__contains__)
-        signs = [sign for sign in (*HINTS, "#") if all(map(present, sign.encode()))]
-        for row in self._layout.header:
-            if all(map(present, "".join(filter(None, row[:20])).encode())):
-                name = max(filter(None, row), key=len)
-                # A short name could be part of any cell, so look for it at the end of one.
-                signs += [name] if len(name) > 3 else [name + end for end in f'{separator}"\r\n']
-        empty_cells = separator * min(self._layout.fields - 1, 30)
-        signs += [empty_cells + end for end in "\r\n" if count(data, separator + end)]
-        return bool(signs) and bool(pl.Series([data]).cast(pl.String).str.contains_any(signs)[0])
+    def _signs_of_other_rows(self, frame: pl.DataFrame) -> Iterator[str]:
+        """Yield text that would mark a header or a lone first cell, if the values allow one."""
+        layout, separator = self._layout, self.separator
+        # Either kind of row would have left a gap in a column of floats other than the first.
+        proofs = [
+            column.name
+            for column in frame
+            if column.dtype == pl.Float64 and not column.has_nulls()
+            if column.name != layout.names[0] and kind_of(column.name) == "word"
+        ]
+        if proofs and len(layout.header) < 2:
+            return
+        for row in layout.header:
+            name = max(filter(None, row), key=len)
+            # A short name could be part of any cell, so look for it at the end of one.
+            yield from [name] if len(name) > 3 else [name + end for end in f'{separator}"\r\n']
+        yield from (separator * min(layout.fields - 1, 30) + end for end in "\r\n")
+
+
+def _has_any(data: bytes, signs: Iterable[str]) -> bool:
+    """Finding that a byte is absent is much faster than finding a word, and rules most out."""
+    absent: set[int] = set()
+    possible = []
+    for sign in signs:
+        if absent.isdisjoint(sign.encode()):
+            if lacking := next((byte for byte in sign.encode() if byte not in data), None):
+                absent.add(lacking)
+            else:
+                possible.append(sign)
+    return bool(possible) and bool(pl.Series([data]).cast(pl.String).str.contains_any(possible)[0])
 
 
 def _last_edge(data: bytes) -> int:
