@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import statsmodels.api as sm
 from scipy import optimize, stats
+from statsmodels.robust.resistant_linear_model import RLMDetSMM
 
 import covary
 
@@ -102,6 +103,10 @@ def _compare_by_hand(x, y):
 
 def _robust_by_hand(x, y):
     sm.RLM(y, sm.add_constant(x), M=sm.robust.norms.TukeyBiweight()).fit()
+
+
+def _mm_estimate(x, y):
+    RLMDetSMM(y, sm.add_constant(x)).fit()
 
 
 def _battery(x, y):
@@ -219,6 +224,11 @@ JOBS = {
         10**7,
     ),
     "Robust line": (
+        _on_floats(lambda x, y: covary.fit(x, y, model="robust").slope, _mm_estimate),
+        "statsmodels",
+        10**5,
+    ),
+    "Robust line, against an M-estimate": (
         _on_floats(lambda x, y: covary.fit(x, y, model="robust").slope, _robust_by_hand),
         "statsmodels",
         10**7,

@@ -46,12 +46,14 @@ def concordance(x: Ranks, y: Ranks) -> Concordance:
 
 def tied_pairs(sizes: Counts) -> int:
     """Return how many pairs of rows fall within groups of these sizes."""
-    return int(sizes @ (sizes - 1)) // 2
+    return int(sizes @ (sizes - 1)) // 2 if len(sizes) else 0
 
 
 def _ties(ordered: Ranks | Words) -> Counts:
     same = np.zeros(len(ordered) + 1, dtype=bool)
     np.equal(ordered[1:], ordered[:-1], out=same[1:-1])
+    if not np.count_nonzero(same):
+        return np.empty(0, np.int64)
     edges = (same[1:] != same[:-1]).nonzero()[0]
     return np.asarray(edges[1::2] - edges[::2] + 1, dtype=np.int64)
 

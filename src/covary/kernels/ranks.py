@@ -42,12 +42,14 @@ def doubled_ranks(values: NDArray[Any]) -> Ranks:
         return _ranks_by_packed_sort(keys) if ranks is None else ranks
     order = values.argsort()
     ordered = values[order]
-    starts = np.ones(len(values) + 1, dtype=bool)
-    starts[1:-1] = ordered[1:] != ordered[:-1]
-    edges = starts.nonzero()[0]
-    counts = edges[1:] - edges[:-1]
     ranks = np.empty(len(values), dtype=np.uint32)
-    ranks[order] = tied_ranks(counts).repeat(counts)
+    steps = ordered[1:] != ordered[:-1]
+    if np.count_nonzero(steps) == len(steps):
+        ranks[order] = np.arange(2, 2 * len(values) + 1, 2, dtype=np.uint32)
+    else:
+        edges = np.concatenate(([True], steps, [True])).nonzero()[0]
+        counts = edges[1:] - edges[:-1]
+        ranks[order] = tied_ranks(counts).repeat(counts)
     return ranks
 
 

@@ -173,6 +173,10 @@ class Sums:
             self.wide,
         )
 
+    def up_to(self, degree: int) -> "Sums":
+        """Return those of the sums that a lower degree needs."""
+        return replace(self, powers=self.powers[: 2 * degree + 1], cross=self.cross[: degree + 1])
+
     def reweighted(self, factor: Fraction) -> "Sums":
         """Return the sums with every weight multiplied by a factor."""
         return replace(

@@ -202,6 +202,9 @@ class Pair:
         return next(iter(self._tallies.values()), None) or self._tallied(_PLAIN)
 
     def _tallied(self, recipe: Recipe) -> Tally:
+        for known, tally in self._tallies.items() if recipe.degree > 1 else ():
+            if known.degree > recipe.degree and known._replace(degree=recipe.degree) == recipe:
+                return tally._replace(sums=tally.sums.up_to(recipe.degree))
         if recipe not in self._tallies:
             whole = self._kept or self._holding or self.selection.changes
             if whole or not self.source.streams:

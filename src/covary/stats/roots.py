@@ -7,7 +7,7 @@ _MOST_STEPS = 200
 
 
 def find_root(f: Callable[[float], float], a: float, b: float) -> float:
-    """Return a root between a and b, where f differs in sign, by the Illinois method."""
+    """Return a root between a and b, where f differs in sign, by Anderson and Björck's method."""
     at_a, at_b = f(a), f(b)
     for step in range(_MOST_STEPS):
         if not at_a or not at_b or abs(b - a) <= 4e-16 * max(abs(a), abs(b), 0.01):
@@ -21,7 +21,7 @@ def find_root(f: Callable[[float], float], a: float, b: float) -> float:
         if (at_c > 0) != (at_b > 0):
             a, at_a = b, at_b
         else:
-            at_a /= 2
+            at_a *= shrink if (shrink := 1 - at_c / at_b) > 0 else 0.5
         b, at_b = c, at_c
     return b if at_a else a
 

@@ -4,7 +4,6 @@ import math
 from abc import abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 import numpy as np
 
@@ -170,16 +169,16 @@ def kendall(pair: Pair, question: Question) -> Kendall:
     )
 
 
-def score_variance(n: int, counts: Concordance) -> Fraction:
+def score_variance(n: int, counts: Concordance) -> float:
     """Return the variance of Kendall's score over all pairings (Kendall 1970, chapter 4).
 
     It is written in the pairs and triples of rows that are not all tied, where nothing cancels.
     """
-    variance = Fraction(0)
-    for size, factor in ((2, 1), (3, Fraction(2, 3))):
+    variance = 0.0
+    for size, factor in ((2, 1), (3, 2 / 3)):
         if total := math.comb(n, size):
             x, y = (total - _tied_sets(ties, size) for ties in (counts.x_ties, counts.y_ties))
-            variance += factor * Fraction(x * y, total)
+            variance += factor * (x * y / total)
     return variance
 
 

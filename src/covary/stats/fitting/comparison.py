@@ -166,7 +166,8 @@ def comparison_of(pair: Pair, names: Sequence[str] = COMPARED) -> Comparison:
     """Rank families on an open pair."""
     fits, left_out = [], {}
     with pair.held():
-        for name in names:
+        # The highest degree goes first, since its sums serve the lower ones too.
+        for name in sorted(names, key=lambda name: -FAMILIES[name].degree):
             if obstacle := _obstacle(pair, FAMILIES[name]):
                 left_out[name] = obstacle
                 continue
@@ -174,10 +175,12 @@ def comparison_of(pair: Pair, names: Sequence[str] = COMPARED) -> Comparison:
                 fits.append(_on_better_scale(pair, FAMILIES[name]))
             except DataError as error:
                 left_out[name] = str(error).partition(". ")[0]
+    left_out = {name: left_out[name] for name in names if name in left_out}
     if not fits:
         causes = "; ".join(f"{name}: {why}" for name, why in left_out.items())
         raise DataError(f"No family can be ranked ({causes}).")
-    return Comparison(pair, tuple(sorted(fits, key=lambda fit: round(fit.bic, 6))), left_out)
+    fits.sort(key=lambda fit: (round(fit.bic, 6), names.index(fit.model)))
+    return Comparison(pair, tuple(fits), left_out)
 
 
 def _obstacle(pair: Pair, model: Model) -> str:

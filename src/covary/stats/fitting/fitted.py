@@ -186,14 +186,15 @@ class Fit(PairResult):
         """The F-test of the curve against the means at repeated x, or None if there is none."""
         return lack_of_fit.of(self)
 
-    @property
+    @cached_property
     def bic(self) -> float:
         """Schwarz's criterion, for the density of y itself whatever the scale. Lower is better."""
         # Below this share of y's sum of squares, residuals are only the rounding of y.
         floor = (
             self.sums.syy + self.n * (self.sums.mean_y**2 + self.family.errors_on_log)
         ) / 10**30
-        fit = self.n * float(exact.logarithm(max(self.solution.ss_residual, floor) / self.n))
+        above, below = max(self.solution.ss_residual, floor).as_integer_ratio()
+        fit = self.n * (math.log(above) - math.log(below * self.n)) if above else -math.inf
         jacobian = 2 * self.n * float(self.sums.mean_y) if self.family.errors_on_log else 0
         return fit + jacobian + self.family.size * math.log(self.n)
 

@@ -163,7 +163,7 @@ def shifted(polynomial: Polynomial, shift: Fraction) -> list[Fraction]:
     result = list(polynomial)
     for done in range(len(result) - 1):
         for power in range(len(result) - 2, done - 1, -1):
-            result[power] += shift * result[power + 1]
+            result[power] = _dot((result[power], shift), (_ONE, result[power + 1]))
     return result
 
 

@@ -21,7 +21,7 @@ from covary.stats.roots import root_outward
 _STEEPEST_RATE = 300.0
 _TRIAL_RATES = np.sinh(np.linspace(-5.5, 5.5, 45))
 _TRIAL_ROWS = 2_000
-_BLOCK_ROWS = 1 << 16
+_BLOCK_ROWS = 1 << 15
 
 
 def solve_exponential(points: Points, sums: Sums) -> Solution:
@@ -68,14 +68,11 @@ class _Rows:
         self._known: dict[float, list[float]] = {}
 
     def best_rate(self) -> float | None:
-        """Climb from the best of some trial rates to where the squared error is least."""
-        some = slice(None, None, len(self.t) // _TRIAL_ROWS + 1)
-        trials, w = np.exp(np.outer(_TRIAL_RATES, self.t[some])), self.w[some]
-        explained = (trials * (w * self.y[some])).sum(axis=1) / np.sqrt((trials**2 * w).sum(axis=1))
-        start = float(_TRIAL_RATES[explained.argmax()])
+        """Climb from a first guess to where the squared error is least."""
+        start, step = self._first_guess()
         steepest = math.copysign(_STEEPEST_RATE, self._gradient(start))
         rate = (
-            root_outward(self._gradient, start, 0.25, steepest) if self._gradient(start) else start
+            root_outward(self._gradient, start, step, steepest) if self._gradient(start) else start
         )
         if rate is None:
             return None
@@ -84,6 +81,16 @@ class _Rows:
         return (
             rate if abs(rate) < 1 or self._misfit(rate) < self._misfit(limit) * (1 - 1e-9) else None
         )
+
+    def _first_guess(self) -> tuple[float, float]:
+        """Return a rate that suits a sample of the rows, and about how far off it may be."""
+        stride = len(self.t) // _TRIAL_ROWS + 1
+        t, y, w = (np.ascontiguousarray(values[::stride]) for values in (self.t, self.y, self.w))
+        if stride > 10 and (rate := _Rows(t, y, w).best_rate()) is not None:
+            return rate, 0.02
+        trials = np.exp(np.outer(_TRIAL_RATES, t))
+        sizes = np.sqrt(np.einsum("ij,ij,j->i", trials, trials, w))
+        return float(_TRIAL_RATES[(np.einsum("ij,j", trials, w * y) / sizes).argmax()]), 0.25
 
     def factor(self, rate: float) -> float:
         """Return the best a for a rate."""
@@ -104,11 +111,12 @@ class _Rows:
         def block_sums(start: int) -> list[float]:
             t, y, w = (values[start : start + _BLOCK_ROWS] for values in (self.t, self.y, self.w))
             curve = np.exp(rate * t)
-            with_y, squares = w * curve * y, w * curve * curve
+            weighted = w * curve
+            with_y, squares = weighted * y, np.multiply(weighted, curve, out=curve)
             return [with_y.sum(), inner(with_y, t), squares.sum(), inner(squares, t)]
 
         if rate not in self._known:
             starts = range(0, len(self.t), _BLOCK_ROWS)
-            blocks = in_threads(block_sums, starts, worthwhile=len(starts) > 4)
+            blocks = in_threads(block_sums, starts, worthwhile=len(starts) > 8)
             self._known[rate] = [math.fsum(parts) for parts in zip(*blocks, strict=True)]
         return self._known[rate]

@@ -74,23 +74,29 @@ def _s_estimate(x: Floats, y: Floats, root: Floats) -> tuple[Line, float]:
     first, second = first[apart], second[apart]
     slopes = np.append((ys[second] - ys[first]) / (xs[second] - xs[first]), 0.0)
     intercepts = np.append(ys[first] - slopes[:-1] * xs[first], np.median(ys))
-    squares = ((ys - intercepts[:, None] - slopes[:, None] * xs) * roots) ** 2
-    half = min(len(xs) // 2 + 2, len(xs))
-    trimmed = np.partition(squares, half - 1)[:, :half].sum(axis=1)
+    sizes = np.multiply.outer(slopes, xs)
+    sizes += intercepts[:, None]
+    sizes -= ys
+    sizes *= roots
+    np.square(sizes, out=sizes).sort()  # Sorting short rows is quicker than partitioning them.
+    trimmed = sizes[:, : len(xs) // 2 + 2].sum(axis=1)
+
+    def refined(scale: float, line: Line, tolerance: float) -> tuple[float, Line]:
+        for _ in range(_MOST_STEPS):
+            rest = 1 - _share(_residuals(line, x, y, root), _SCALE_CUTOFF * scale)
+            loss = (len(x) - inner(rest * rest, rest)) / (0.5 * max(len(x) - 2, 1))
+            scale, before = max(scale * max(loss, 0) ** 0.5, floor), scale
+            line = _reweighted(line, x, y, root, _SCALE_CUTOFF * scale)
+            if abs(scale - before) <= tolerance * scale:
+                break
+        return scale, line
 
     finalists = []
     for trial in np.argsort(trimmed, kind="stable")[:_FINALISTS]:
         line = (float(intercepts[trial]), float(slopes[trial]))
         scale = max(float(np.median(np.abs(_residuals(line, x, y, root)))) / 0.6745, floor)
-        for _ in range(_MOST_STEPS):
-            share = _share(_residuals(line, x, y, root), _SCALE_CUTOFF * scale)
-            loss = float(np.sum(1 - (1 - share) ** 3)) / (0.5 * max(len(x) - 2, 1))
-            scale, before = max(scale * loss**0.5, floor), scale
-            line = _reweighted(line, x, y, root, _SCALE_CUTOFF * scale)
-            if abs(scale - before) <= 1e-7 * scale:
-                break
-        finalists.append((scale, line))
-    scale, line = min(finalists)
+        finalists.append(refined(scale, line, 1e-3))
+    scale, line = refined(*min(finalists), 1e-7)
     return line, scale
 
 
