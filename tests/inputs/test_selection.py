@@ -31,7 +31,7 @@ XY = TABLE[["x", "y"]]
         ({"where": "day >= '2024-01-11'"}, XY[10:], "where"),
         ({"where": f"ID < {2**60 + 7}"}, XY[:7], "where"),
         ({"exclude": [0, 29]}, XY[1:29], "rows 0 and 29"),
-        ({"exclude": np.arange(30) > 19}, XY[:20], "5 more"),
+        ({"exclude": np.arange(20, 30)}, XY[:20], "5 more"),
         ({"log": "both"}, np.log(XY), "ln(y)"),
         ({"changes": True}, XY.diff()[1:], "change in x"),
         (
@@ -73,3 +73,16 @@ def test_logs_of_close_values_keep_their_digits():
 
 def test_a_row_that_is_dropped_anyway_needs_no_logarithm():
     assert covary.correlate([1, 2, 0, 4], [1, 3, None, 2], log="x").n == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"where": "1 = 1"}, "names no column"),
+        ({"where": np.array([True, False, True])}, "as SQL text"),
+        ({"exclude": [True, False]}, "as positions"),
+    ],
+)
+def test_a_choice_of_rows_in_another_form_is_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        covary.fit([1, 2, 4], [1, 3, 2], **options)

@@ -134,3 +134,34 @@ def test_bad_columns_name_the_cause(call, x, cause):
 def test_empty_columns():
     with pytest.raises(covary.DataError, match="Too few pairs"):
         covary.correlate([], [])
+
+
+@pytest.mark.parametrize("count", [60, 80])
+def test_huge_integers_leave_the_small_ones_their_digits(count):
+    curve = covary.fit(range(count), [2**k for k in range(count)], model="exponential")
+    assert curve.coefficients == approx((1, 2), rel=1e-13)
+
+
+@pytest.mark.parametrize("tenth", [Decimal("0.1"), Decimal("0.1000000000000000000001")])
+def test_a_decimal_zero_stays_zero(tenth):
+    x, y = [k * tenth for k in range(6)], [1, 3, 2, 7, 4, 9]
+    with pytest.raises(covary.DataError, match="zero or negative"):
+        covary.fit(x, y, model="logarithmic")
+    assert covary.fit(range(6), y, weights=x).n == 5
+
+
+def test_a_condition_on_decimals_holds_at_its_edge():
+    data = {"x": [Decimal(k) / 10 for k in (1, 2, 3, 4, 7, 11)], "y": [1, 3, 2, 7, 4, 9]}
+    assert covary.fit("x", "y", data=data, where="x <= 0.3").n == 3
+    assert covary.fit("x", "y", data=data, where="x >= 0.2").n == 5
+
+
+def test_a_condition_on_huge_integers_is_exact():
+    data = {"x": [1, 2, 4, 3], "y": [1, 3, 2, 5], "id": [0, 2**60, 2**60 + 1, 2**60 + 2]}
+    assert covary.fit("x", "y", data=data, where=f"id <> {2**60 + 1}").n == 3
+
+
+@pytest.mark.parametrize("x", [[1000, 1001, 1003], [2**60, 2**60 + 2**40, 2**61], [1, 9, 2**60]])
+def test_the_table_of_a_fit_on_logs_holds_logs(x):
+    table = covary.fit(x, [1, 3, 2], log="x").to_frame()
+    assert table["ln(x)"].to_list() == approx(np.log(x).tolist(), rel=1e-15)

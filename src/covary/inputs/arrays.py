@@ -102,9 +102,16 @@ def _from_integers(name: str, array: NDArray[Any], missing: Mask | None) -> Colu
     low, high = (int(present.min()), int(present.max())) if len(present) else (0, 0)
     if max(-low, high) <= _EXACT_IN_A_FLOAT:
         return Column(name, _with_gaps(array, missing))
+    if not _is_far_from_zero(low, high):
+        return Column(name, _with_gaps(array.astype(np.float64), missing), originals=array)
     origin = (low + high + 1) // 2
     offsets = (array - origin).view(np.int64)  # Unsigned differences wrap to the right value.
     return Column(name, _with_gaps(offsets, missing), origin=origin, originals=array)
+
+
+def _is_far_from_zero(low: int, high: int) -> bool:
+    """Only then does an origin gain digits. Otherwise it would cost the small values theirs."""
+    return high - low < min(abs(low), abs(high))
 
 
 def _from_times(name: str, array: NDArray[Any], missing: Mask | None) -> Column:
@@ -153,13 +160,16 @@ def _as_time(item: Any) -> Any:
 
 
 def _from_exact_numbers(name: str, items: Sequence[Any]) -> Column:
-    """Take off the median exactly, then round: Decimals and big integers keep their digits."""
+    """Count in a common unit, or else take off an origin before rounding, to keep the digits."""
     try:
         ratios = [None if item is None else _ratio(item) for item in items]
         scale = math.lcm(*{ratio[1] for ratio in ratios if ratio})
         whole = [ratio[0] * (scale // ratio[1]) if ratio else None for ratio in ratios]
-        present = sorted(number for number in whole if number is not None)
-        middle = present[len(present) // 2] if present else 0
+        present = sorted(number for number in whole if number is not None) or [0]
+        low, high = present[0], present[-1]
+        if max(-low, high, scale) <= _EXACT_IN_A_FLOAT:
+            return Column(name, np.array(whole, dtype=np.float64), unit=Fraction(1, scale))
+        middle = present[len(present) // 2] if _is_far_from_zero(low, high) else 0
         values = [math.nan if number is None else (number - middle) / scale for number in whole]
         origin = Fraction(middle, scale)
         float(origin)

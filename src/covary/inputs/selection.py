@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from covary.errors import DataError, Option, OptionError, require_choice
+from covary.inputs.changes import differences, log_differences
 from covary.inputs.column import Batch, Column
 from covary.inputs.forks import needs_polars
 from covary.inputs.series import to_polars
@@ -34,13 +35,19 @@ class Selection(NamedTuple):
     ) -> "Selection":
         """Return the selection that these options ask for."""
         require_choice("log", log, _LOGGED)
+        if not isinstance(where, str | None):
+            raise OptionError(
+                "Give the condition as SQL text, as in ", Option("where", "age > 30"), "."
+            )
         return cls(where or None, _positions(exclude), _order(order), log, bool(changes))
 
     def needs(self, source: Source) -> dict[str, str]:
         """Map each name in the `where` condition to the source's column."""
         if self.where is None:
             return {}
-        return {name: source.find(name) for name in self._condition().meta.root_names()}
+        if not (names := self._condition().meta.root_names()):
+            raise self._unusable("it names no column")
+        return {name: source.find(name) for name in names}
 
     def title(self, name: str, place: int) -> str:
         """Return the name of x (place 0) or y (place 1) after its transforms."""
@@ -61,9 +68,14 @@ class Selection(NamedTuple):
         pair, others = list(batch.columns[:2]), batch.columns[2:]
         if self.order:
             pair = _in_order(pair, self.order)
-        pair = logs_of(pair, _LOGGED[self.log])
+        unlogged, pair = pair, logs_of(pair, _LOGGED[self.log])
         if self.changes:
-            pair = [_differences(column) for column in pair]
+            for column in pair:
+                _require_differences(column)
+            pair = [
+                log_differences(column) if place in _LOGGED[self.log] else differences(column)
+                for place, column in enumerate(unlogged)
+            ]
             others = tuple(column.take(slice(1, None)) for column in others)
             batch = batch._replace(positions=batch.positions[1:])
         titled = (c._replace(name=self.title(c.name, place)) for place, c in enumerate(pair))
@@ -120,14 +132,11 @@ def logs_of(pair: Sequence[Column], places: Sequence[int]) -> list[Column]:
     return columns
 
 
-def _differences(column: Column) -> Column:
+def _require_differences(column: Column) -> None:
     if column.labels:
         raise DataError(f"{column.name!r} holds categories, which have no differences.")
     if np.isinf(column.values).any():
         raise infinity_error(column.name)
-    steps = np.diff(np.asarray(column.values, dtype=np.float64))
-    kind = "duration" if column.kind == "date" else column.kind
-    return Column(column.name, steps, kind, unit=column.unit)
 
 
 def infinity_error(name: str) -> DataError:
@@ -161,7 +170,7 @@ def _positions(exclude: Iterable[int] | int | None) -> tuple[int, ...]:
         return ()
     rows = np.array(list(exclude) if isinstance(exclude, Iterable) else [exclude])
     if rows.dtype.kind == "b":
-        rows = rows.nonzero()[0]
+        raise DataError("Give the rows to exclude as positions, such as numpy.flatnonzero(mask).")
     if len(rows) and (rows.dtype.kind not in "iu" or rows.min() < 0):
         raise DataError("Rows to exclude are whole numbers: positions from 0, or lines of a file.")
     return tuple(np.unique(rows).tolist())

@@ -132,9 +132,13 @@ def to_polars(column: Column) -> Any:
         tick = column.unit * MICROSECONDS_A_DAY
         ticks = _whole_numbers(column, values)
         return (ticks * tick.numerator // tick.denominator).cast(pl.Datetime("us"))
-    if column.unit != 1 or column.rank_keys.dtype.kind == "O":
-        return pl.Series(column.name, column.floats(), nan_to_null=True)
-    return _whole_numbers(column, values) if column.origin else values
+    if column.unit == 1 and not column.origin and column.originals is None:
+        return values
+    floats, keys = column.floats(), column.rank_keys
+    # The originals of logarithms only rank them.
+    if keys.dtype.kind in "iu" and (np.isclose(keys, floats, 1e-14, 0) | column.missing()).all():
+        return _whole_numbers(column, values)
+    return pl.Series(column.name, floats, nan_to_null=True)
 
 
 def _whole_numbers(column: Column, values: Any) -> Any:
