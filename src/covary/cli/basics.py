@@ -120,18 +120,19 @@ def fit(
     )
     extras: dict[str, Result] = {}
     if predict:
-        extras["predict"] = result.predict(_asked(predict, result.pair.x.kind))
+        extras["predict"] = result.predict(_asked(predict, result.pair.x.kind, data))
     if inverse:
         extras["inverse"] = result.inverse(
-            _asked(inverse, result.pair.y.kind), replicates=replicates
+            _asked(inverse, result.pair.y.kind, data), replicates=replicates
         )
     output.deliver(result, **extras)
 
 
-def _asked(texts: list[str], kind: str) -> Any:
+def _asked(texts: list[str], kind: str, data: PairData) -> Any:
     from covary.inputs.typed import typed_values
 
-    values = texts if kind == "date" else [value for text in texts for value in typed_values(text)]
+    numbers = (value for text in texts for value in typed_values(text, data.reading.decimal))
+    values = texts if kind == "date" else list(numbers)
     return values[0] if len(values) == 1 else values
 
 

@@ -10,6 +10,9 @@ from covary.inputs.memory import Memory
 from covary.inputs.source import Arguments
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,9}(?:\.[0-9]{0,6})?|\.[0-9]{1,6})")
+_COULD_BE_ONE_NUMBER = re.compile(
+    r"[^\d\s,;]*(?:[\d.]*\d,\d+|\d{1,3}(?:,\d{3})+(?:\.\d*)?)[^\d\s,;]*"
+)
 
 
 class Typed(Memory):
@@ -33,13 +36,18 @@ class Typed(Memory):
         return self._notes
 
 
-def typed_values(text: str) -> list[Any]:
+def typed_values(text: str, decimal: str | None = None) -> list[Any]:
     """Split a list, and read its values as the cells of a file are read.
 
     >>> typed_values("1, 3, 4.5"), typed_values("1,5; −2,25; NA")
     ([1, 3, 4.5], [1.5, -2.25, None])
     """
-    return _read("the list", text, {"missing": "none"}, keep_words=True)[0]
+    if decimal != "," and _COULD_BE_ONE_NUMBER.fullmatch(text.strip()):
+        raise DataError(
+            f"The comma in {text[:60]!r} could split values or be part of one. Write each number "
+            "with a point and no other mark, and put a space between values."
+        )
+    return _read("the list", text, {"missing": "none", "decimal": decimal}, keep_words=True)[0]
 
 
 def _read(

@@ -243,7 +243,9 @@ class Pair:
     def _too_few_rows(self, n: int) -> DataError:
         tally = self._first_tally
         causes = [f"{tally.read - tally.chosen:,} left out"] if tally.read > tally.chosen else []
-        causes += [f"{tally.chosen - n:,} with a missing value"] if tally.chosen > n else []
+        weighted = any(recipe.weights for recipe in self._tallies)
+        lacking = "a missing value" + " or no weight" * weighted
+        causes += [f"{tally.chosen - n:,} with {lacking}"] if tally.chosen > n else []
         why = f" ({', '.join(causes)})" if causes else ""
         return DataError(
             f"Too few pairs: {self.x.name!r} and {self.y.name!r} have {counted(n, 'complete row')}"

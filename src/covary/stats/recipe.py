@@ -44,7 +44,8 @@ class Recipe(NamedTuple):
         if self.weights in WEIGHT_POWERS:
             weights = formula_weights(self.weights, x)
         else:
-            require_numbers(batch.columns[2])
+            if batch.columns[2].labels or batch.columns[2].kind == "date":
+                raise DataError(f"The weights {batch.columns[2].name!r} must be numbers.")
             weights = batch.columns[2].floats()
         if (unfit := (weights < 0) | np.isinf(weights)).any():
             if (unfit := unfit & ~x.missing() & ~y.missing()).any():

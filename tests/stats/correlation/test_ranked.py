@@ -97,3 +97,11 @@ def test_ordinal_data_ranks_in_its_order(column, order):
 def test_an_order_must_hold_every_category():
     with pytest.raises(covary.DataError, match="'mid'"):
         covary.correlate(WORDS, range(6), method="spearman", order="low,high")
+
+
+@pytest.mark.parametrize("method", ["spearman", "kendall"])
+def test_a_perfect_order_of_few_pairs_proves_little(method):
+    x, y = [1, 2, 3, 4, 5], [2, 4, 6, 8, 9]
+    result = covary.correlate(x, y, method=method, null=0.9)
+    assert result.pvalue > 0.05
+    assert result.interval[0] < 0.9 < result.interval[1] == 1

@@ -155,3 +155,22 @@ def test_lack_of_fit_agrees_with_statsmodels():
 def test_bad_input_names_its_cause(x, y, options, cause):
     with pytest.raises(covary.DataError, match=cause):
         covary.fit(x, y, **options)
+
+
+def test_the_rounding_of_decimals_is_no_coefficient():
+    line = covary.fit([1, 2, 3, 4, 5], [0.1, 0.2, 0.3, 0.4, 0.5])
+    assert (line.intercept, line.pvalues[0]) == (0, None)
+    curve = covary.fit([1, 2, 3, 4, 5], [2, 4, 8, 16, 32], model="exponential")
+    assert (curve.coefficients[0], curve.pvalues[0]) == (1, None)
+    assert covary.fit(range(5), [1 + 10**15 * k for k in range(5)]).intercept == 1
+
+
+def test_a_steep_power_is_explained_by_the_percent():
+    curve = covary.fit([1000, 1010, 1020.1], [1, 2, 4], model="power")
+    assert "Each 1% more in x goes with 2" in " ".join(str(curve).split())
+
+
+def test_dates_are_no_weights():
+    days = np.datetime64("2024-01-01") + np.arange(3)
+    with pytest.raises(covary.DataError, match="must be numbers"):
+        covary.fit([1, 2, 4], [1, 3, 2], weights=days)

@@ -34,3 +34,12 @@ def test_an_exact_curve_in_calendar_years():
     curve = covary.fit(years, 2.0 ** (years - 2000), model="exponential", scale="original")
     assert curve.coefficients == (None, approx(2, rel=1e-12))
     assert curve.predict(2013).estimate == approx(8192, rel=1e-11)
+
+
+def test_a_factor_is_tested_on_the_scale_of_its_interval():
+    x, y = np.arange(1.0, 6), [1, 1, 3, 4, 9]
+    (a, _), covariance = optimize.curve_fit(lambda x, a, b: a * x**b, x, y)
+    expected = 2 * stats.t.sf(abs(a - 1) / covariance[0, 0] ** 0.5, 3)
+    assert covary.fit(x, y, model="power", scale="original").pvalues[0] == approx(
+        expected, rel=1e-3
+    )

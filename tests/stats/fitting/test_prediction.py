@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import numpy as np
@@ -74,3 +75,28 @@ def test_dates_in_and_out():
     assert "2024-01-03" in str(line.inverse(14))
     with pytest.raises(covary.DataError, match="dates"):
         line.predict(5)
+
+
+def test_a_slope_that_could_be_zero_bounds_no_inverse():
+    line = covary.fit([1, 2, 3, 4, 5, 6], [1, 1.1, 0.9, 1.2, 0.8, 1.3])
+    assert line.predict(-100).prediction[1] > 3
+    assert line.inverse(3).interval == (None, None)
+
+
+def test_arrays_are_copies_and_hold_nan_for_what_overflows():
+    asked = np.array([1.0, 1e4])
+    prediction = covary.fit([1, 2, 3, 4], [2, 4.1, 8, 17], model="exponential").predict(asked)
+    asked[:] = 0
+    assert prediction.x.tolist() == [1, 1e4]
+    assert np.isnan(prediction.estimate).tolist() == [False, True]
+
+
+@pytest.mark.parametrize("asked", ["0,4", "1,000", "$1,000", "1,000,000", "1.000,5"])
+def test_a_comma_that_could_be_part_of_a_number_is_refused(run, asked):
+    status, _, err = run("fit", "demo:five-points", "--predict", asked)
+    assert (status, "could split values" in err) == (1, True)
+
+
+def test_values_asked_for_follow_the_stated_decimal_mark(run):
+    out = run("fit", "--x", "1 2 3", "--y", "2 4 6", "--decimal", ",", "--predict", "0,4", "--json")
+    assert json.loads(out[1])["predict"]["estimate"] == approx(0.8)

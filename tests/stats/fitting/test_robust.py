@@ -30,3 +30,14 @@ def test_intervals_hold_on_clean_data():
         x = rng.normal(size=50)
         ends.append(covary.fit(x, x + rng.normal(size=50), model="robust").intervals[1])
     assert 0.89 <= np.mean([low < 1 < high for low, high in ends]) < 1
+
+
+@pytest.mark.parametrize("offset", [0, 1000.1])
+def test_a_majority_exactly_on_the_line_claims_no_certainty(offset):
+    y = [offset + 0.1 * v for v in (1, 2, 3, 4, 5, 1, 2, 4, 3, 2)]
+    line = covary.fit([1, 2, 3, 4, 5] * 2, y, model="robust")
+    assert line.slope == approx(0.1)
+    assert (line.pvalues, line.r_squared, line.predict(3).prediction) == ((None, None), None, None)
+    assert "7 of the 10 rows lie exactly on this line" in str(line)
+    assert line.inverse(offset + 0.3).interval is None
+    assert "exactly on this line" in line.to_html()

@@ -38,6 +38,12 @@ def r_test(r: float, unexplained: float, df: int, alternative: Alternative, name
     return t_test(name, t, df, alternative)
 
 
+def signed(critical: float, alternative: Alternative, digits: int = 4) -> str:
+    """Write a critical size with the sign or signs that the alternative gives it."""
+    text = numbers.number(-critical if alternative == "less" else critical, digits)
+    return f"±{text}" if alternative == "two-sided" else text
+
+
 @dataclass(frozen=True, repr=False)
 class StatedR(Result):
     """The critical r for n pairs and, if a problem states an r, the test of that r."""
@@ -102,11 +108,10 @@ class StatedR(Result):
     def document(self) -> Document:
         """Describe the critical values and any decision."""
         setting = f"{self.n:,} pairs at α = {self.alpha:g} ({SIDES[self.alternative]})"
-        sign = {"two-sided": "±", "greater": "", "less": "-"}[self.alternative]
-        critical = sign + numbers.number(self.critical_value, 7)
+        critical = signed(self.critical_value, self.alternative, 7)
         facts = [
             ("Critical r", critical),
-            ("Critical t", f"{sign}{numbers.number(self.critical_t, 8)} on {self.df:,} df"),
+            ("Critical t", f"{signed(self.critical_t, self.alternative, 8)} on {self.df:,} df"),
         ]
         lead = f"For {setting}, r is significant beyond {critical}."
         if self.estimate is not None:

@@ -165,10 +165,10 @@ class Correlation(PairResult):
         if (error := self._z_error()) is None:
             return -1.0, 1.0
         margin = critical_t(self.alpha, self._z_df(), self.alternative) * error
-        z = self.coefficient.z
+        z = self._z()
         return (
-            -1.0 if self.alternative == "less" else math.tanh(z - margin),
-            1.0 if self.alternative == "greater" else math.tanh(z + margin),
+            -1.0 if self.alternative == "less" else min(math.tanh(z - margin), self.estimate),
+            1.0 if self.alternative == "greater" else max(math.tanh(z + margin), self.estimate),
         )
 
     @property
@@ -210,8 +210,11 @@ class Correlation(PairResult):
     def _z_test(self, name: str = "Fisher z") -> Test:
         if (error := self._z_error()) is None:
             return Test("none")
-        z = (self.coefficient.z - math.atanh(self.null)) / error
+        z = (self._z() - math.atanh(self.null)) / error
         return t_test(name, z, self._z_df(), self.alternative)
+
+    def _z(self) -> float:
+        return self.coefficient.z
 
     def _z_error(self) -> float | None:
         """Return the standard error of Fisher's z, or None if there are too few pairs."""

@@ -36,8 +36,20 @@ class RankCorrelation(Correlation):
     @abstractmethod
     def _approximate_test(self) -> Test: ...
 
+    @abstractmethod
+    def _least_step(self) -> float:
+        """Return how much one swap of neighbours takes off a perfect order without ties."""
+
+    def _z(self) -> float:
+        """A perfect order is no proof of one: put it half a swap away, where z is finite."""
+        if self.coefficient.unexplained:
+            return super()._z()
+        return math.copysign(math.log(4 / self._least_step() - 1) / 2, self.estimate)
+
     def _approximate_critical_value(self) -> float | None:
-        return super()._critical_value()
+        # A perfect order has its exact p, which the critical value of t could contradict.
+        contradicts = not self.coefficient.unexplained and (self.pvalue or 0) > self.alpha
+        return None if contradicts else super()._critical_value()
 
     def _test_against_zero(self) -> Test:
         approximate = self._approximate_test()
@@ -93,6 +105,9 @@ class Spearman(RankCorrelation):
         log10 = (self.log_chance_of_order + math.log(sides)) / math.log(10)
         return test._replace(name="exact permutation", pvalue=10**log10, log10_pvalue=log10)
 
+    def _least_step(self) -> float:
+        return 12 / (self.n**3 - self.n)
+
     def _z_error(self) -> float | None:
         return spearman_z_error(super()._z_error(), self.estimate)
 
@@ -126,6 +141,9 @@ class Kendall(RankCorrelation):
     def _approximate_critical_value(self) -> float | None:
         critical = critical_t(self.alpha, None, self.alternative) * self.score_sd / self.divisor
         return critical if critical <= 1 else None
+
+    def _least_step(self) -> float:
+        return 4 / (self.n**2 - self.n)
 
     def _z_error(self) -> float | None:
         # Fieller, Hartley and Pearson (1957).

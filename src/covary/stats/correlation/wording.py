@@ -2,6 +2,7 @@
 
 from covary.display import numbers
 from covary.display.document import Detail, Document, Facts, Node, Paragraph, Text
+from covary.stats.correlation.critical import signed
 from covary.stats.correlation.pearson import Correlation
 from covary.stats.page_parts import apa_nodes
 
@@ -63,8 +64,7 @@ def _facts(result: Correlation) -> list[tuple[str, Text]]:
         statistic = numbers.number(result.statistic)
         facts.append(("t", f"{statistic} on {result.df:,} df") if result.df else ("z", statistic))
     if result.critical_value is not None:
-        sign = {"two-sided": "±", "greater": "", "less": "-"}[result.alternative]
-        facts.append(("Critical value", sign + numbers.number(result.critical_value)))
+        facts.append(("Critical value", signed(result.critical_value, result.alternative)))
     if result.method == "pearson":
         facts.append(("Covariance", f"{numbers.number(result.covariance)} (dividing by n - 1)"))
     return facts

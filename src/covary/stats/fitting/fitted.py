@@ -291,7 +291,15 @@ class Fit(PairResult):
     def _linear(self) -> dict[int, Fraction]:
         """The fitted coefficients of the polynomial behind the curve, by power."""
         values = dict(enumerate(self.solution.about(Fraction(0))))
+        if not self.solution.ss_residual:
+            values = {k: v * (not self._is_rounding(k, v)) for k, v in values.items()}
         return values if self.family.intercept else {k: v for k, v in values.items() if k}
+
+    def _is_rounding(self, power: int, value: Fraction) -> bool:
+        """Say whether a term of an exact fit comes only from storing decimals such as 0.1."""
+        x, y = self.solution.sums.x, self.solution.sums.y
+        largest_term = abs(value) * max(-x.low, x.high) ** power
+        return largest_term < y.width / 2**47 and 2 * abs(value) < 1  # A whole number is meant.
 
     def _unlogged(self, power: int, value: Fraction) -> Fraction | None:
         return exact.exponential(value) if self.family.is_factor(power) else value
@@ -303,7 +311,15 @@ class Fit(PairResult):
 
     @cached_property
     def _tests(self) -> list[Test]:
-        return [_test(value, self._variances[k], self.df) for k, value in self._linear.items()]
+        return [_test(self._distance(k), self._variances[k], self.df) for k in self._linear]
+
+    def _distance(self, power: int) -> Fraction:
+        """Return how far a coefficient is from its null value, on the scale of its variance."""
+        value = self._linear[power]
+        if self.family.is_factor(power) and not self.family.errors_on_log:
+            factor = exact.exponential(value)  # Its interval is symmetric, so its test is too.
+            return 1 - 1 / factor if factor else value
+        return value
 
     def _standard_error(self, power: int) -> Number:
         variance = self._variances[power]

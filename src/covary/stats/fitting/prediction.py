@@ -52,7 +52,7 @@ class Prediction(Result):
         for title, band in (("the mean", self.confidence), ("a new point", self.prediction)):
             if band:
                 header.append(f"{level} for {title}")
-                columns.append(_interval_texts(fit.pair.y, band))
+                columns.append(_interval_texts(fit.pair.y, band, self.estimate))
         return _table("Prediction", fit, header, columns, columns[0], self.extrapolated)
 
 
@@ -76,7 +76,7 @@ class Inverse(Result):
         columns = [_texts(fit.pair.y, self.y, 15), _texts(fit.pair.x, self.estimate, digits)]
         if self.interval:
             header.append(f"{numbers.level(fit.confidence_level)} interval")
-            columns.append(_interval_texts(fit.pair.x, self.interval))
+            columns.append(_interval_texts(fit.pair.x, self.interval, self.estimate))
         return _table("Inverse prediction", fit, header, columns, columns[1], self.extrapolated)
 
 
@@ -154,12 +154,12 @@ def inverse(fit: "Fit", y: Any, replicates: int = 1) -> Inverse:
     heights = straightened.relative(fit.solution.sums.y.centre, fit.solution.y_unit)
     found = [branch.solve(*pair) for pair in zip(heights, column.floats(), strict=True)]
     t, low, high = np.array(found, dtype=np.float64).reshape(-1, 3).T
-    start, end = branch.data
+    (start, end), has_errors = branch.data, fit.solution.variance is not None
     return Inverse(
         fit,
         _shaped(column.floats(), scalar),
         _shaped(branch.x_at(t), scalar),
-        _shaped_band((branch.x_at(low), branch.x_at(high)) if fit.df else None, scalar),
+        _shaped_band((branch.x_at(low), branch.x_at(high)) if has_errors else None, scalar),
         _shaped(_outside((t - start) / (end - start)), scalar),
     )
 
@@ -210,17 +210,23 @@ class _Branch:
         end = self.ends[bool((miss(middle) < 0) == self.rising)]
         t = root_outward(miss, middle, 0.5, end) if miss(middle) else middle
         if t is None:
-            raise DataError(
-                f"The {self.fit.family.noun} turns back before {self.fit.y_name!r} reaches "
-                f"{numbers.number(float(y))}, so no {self.fit.x_name!r} gives it."
-            )
+            noun, x_name, y_name = self.fit.family.noun, self.fit.x_name, self.fit.y_name
+            goal = f"{y_name!r} reaches {numbers.number(float(y))}"
+            if abs(end) == _FARTHEST:
+                raise DataError(f"On this {noun}, {goal} only far beyond any {x_name!r} seen.")
+            raise DataError(f"The {noun} turns back before {goal}, so no {x_name!r} gives it.")
         if not self.fit.solution.variance:
             return t, t, t
 
         def excess(at: float) -> float:
             return self._excess(at, miss(at), y)
 
-        return t, *(root_outward(excess, t, 1e-3, end) for end in self.ends)
+        ends = [root_outward(excess, t, 1e-3, end) for end in self.ends]
+        # A line's slope is then not significant, and the band holds y again on the other side.
+        family = self.fit.family
+        if None in ends and family.degree == 1 and family.log_y == family.errors_on_log:
+            return t, None, None
+        return t, *ends
 
     @np.errstate(all="ignore")
     def _excess(self, t: float, miss: float, y: float) -> float:
@@ -241,8 +247,8 @@ def _outside(share: Floats) -> Any:
 
 
 def _shaped(values: Any, scalar: bool) -> Any:
-    if not scalar:
-        return values
+    if not scalar:  # A new array, so that none is shared with the caller.
+        return values if values.dtype == bool else np.where(np.isinf(values), np.nan, values)
     value = values[0].item()
     return value if math.isfinite(value) else None
 
@@ -272,9 +278,12 @@ def _texts(like: Column, values: Any, digits: int) -> list[str]:
     ]
 
 
-def _interval_texts(like: Column, band: tuple[Any, Any]) -> list[str]:
+def _interval_texts(like: Column, band: tuple[Any, Any], estimates: Any) -> list[str]:
     write = _moment if like.kind == "date" else None
-    return [numbers.interval(ends, write) for ends in zip(*map(_shown, band), strict=True)]
+    return [
+        numbers.ABSENT if estimate is None else numbers.interval((low, high), write)
+        for estimate, low, high in zip(*map(_shown, (estimates, *band)), strict=True)
+    ]
 
 
 def x_range_text(fit: "Fit") -> str:

@@ -30,7 +30,9 @@ def solve_robust(points: Points, sums: Sums) -> Solution:
     x = points.x.relative(sums.x.centre, sums.x.width)
     y = points.y.relative(sums.y.centre, sums.y.width or 1)
     root = np.ones(len(x)) if points.weights is None else np.sqrt(points.weights)
-    line, scale = _s_estimate(*_spread_sample(x, y, root, _SCALE_ROWS))
+    sample = _spread_sample(x, y, root, _SCALE_ROWS)
+    floor = _ROUNDING * (float(np.median(np.abs(sample[1] * sample[2]))) or 1e-100)
+    line, scale = _s_estimate(*sample, floor)
     cutoff = _LINE_CUTOFF * scale
     for _ in range(_MOST_STEPS):
         line, before = _reweighted(line, x, y, root, cutoff), line
@@ -46,6 +48,9 @@ def solve_robust(points: Points, sums: Sums) -> Solution:
         )
     solution = solve(kept.reweighted(Fraction(sums.n / float(trust.sum()))))
     df = sums.n - 2
+    if (scale <= floor or not solution.ss_residual) and kept.n < sums.n:
+        # The robust scale is zero, yet some rows are off the line: no error or R² would be true.
+        return replace(solution, df=df, variance=None, ss_total=Fraction(0))
     # Huber's asymptotic variance: the mean of ψ² over the squared mean of ψ′.
     steepness = max(float(np.mean((1 - share) * (1 - 5 * share))), 1 / sums.n)
     spread = Fraction(cutoff * inner(share, trust**2) ** 0.5 / steepness) * sums.y.width
@@ -62,9 +67,8 @@ def _spread_sample(x: Floats, y: Floats, root: Floats, size: int) -> tuple[Float
     return x[order], y[order], root[order]
 
 
-def _s_estimate(x: Floats, y: Floats, root: Floats) -> tuple[Line, float]:
+def _s_estimate(x: Floats, y: Floats, root: Floats, floor: float) -> tuple[Line, float]:
     """Return the line whose residuals have the least robust scale, and that scale."""
-    floor = _ROUNDING * (float(np.median(np.abs(y * root))) or 1e-100)
     xs, ys, roots = _spread_sample(x, y, root, _TRIAL_ROWS)
     if len(xs) * (len(xs) - 1) <= 2 * _TRIAL_LINES:
         first, second = np.triu_indices(len(xs), 1)

@@ -1,11 +1,15 @@
 """Put a finished fit into words."""
 
+import math
+
 from covary.display import numbers
 from covary.display.document import Detail, Document, Facts, Heading, Node, Paragraph, Table, Text
 from covary.display.spelling import counted
 from covary.stats.fitting.fitted import Fit
 from covary.stats.fitting.prediction import x_range_text
 from covary.stats.page_parts import diagnostic_nodes, fit_apa_nodes
+
+_STEEP_POWER = 20  # Past this a doubling of x lies far outside any data.
 
 
 def describe(fit: Fit) -> Document:
@@ -26,7 +30,7 @@ def describe(fit: Fit) -> Document:
 def r_squared_meaning(fit: Fit) -> str:
     """Say what share of the variation the fit accounts for, and of what."""
     if fit.r_squared is None:
-        return f"{fit.y_name} is constant, so there is no R²."
+        return f"{fit.y_name} is constant, so there is no R²." if fit.sums.y.constant else ""
     shape = "line" if fit.family.straight else "curve"
     y = f"ln({fit.y_name})" if fit.family.errors_on_log else fit.y_name
     if fit.r_squared < 0:
@@ -57,6 +61,11 @@ def _how(fit: Fit) -> str:
             f"With {counted(fit.n, 'point')} the {fit.family.noun} is exact, "
             "which leaves nothing to estimate its errors from."
         )
+    if fit.residual_sd is None and fit.model == "robust":
+        return (
+            f"{fit.solution.sums.n:,} of the {fit.n:,} rows lie exactly on this line. It ignores "
+            "the rest, which leaves nothing to estimate its errors or R² from."
+        )
     if fit.model == "robust":
         return "This line follows the bulk of the rows and gives little weight to those far off."
     if fit.family.errors_on_log:
@@ -72,8 +81,11 @@ def meanings(fit: Fit) -> list[str]:
     in_days = fit.pair.x.kind in ("date", "duration")
     step = f"Each day of {x}" if in_days else f"Each 1 more in {x}"
     if fit.family.log_x:
-        step = f"Each doubling of {x}"
-        last = 2 ** min(last, 1000) if fit.family.log_y else last * 0.6931471805599453
+        steep = fit.family.log_y and abs(last) > _STEEP_POWER
+        step, ratio = (f"Each 1% more in {x}", 1.01) if steep else (f"Each doubling of {x}", 2)
+        if fit.family.log_y and abs(last) * math.log(ratio) > 700:
+            return []
+        last = ratio**last if fit.family.log_y else last * math.log(ratio)
     if fit.family.log_y:
         digits = numbers.digits_to_resolve(last, abs(last - 1))
         return [f"{step} goes with {numbers.number(last, digits)} times as much {y}."]
@@ -108,7 +120,7 @@ def _coefficient_table(fit: Fit) -> Table:
         for both in zip(fit.coefficients, errors, strict=True)
     ]
     columns = [_term_names(fit), list(map(numbers.number, fit.coefficients, digits))]
-    if fit.df:
+    if fit.solution.variance is not None:
         error = "robust error" if fit.errors == "robust" else "std. error"
         header += [error, f"{numbers.level(fit.confidence_level)} interval", "p"]
         columns.append([numbers.number(value) for value in errors])
@@ -122,7 +134,7 @@ def _facts(fit: Fit) -> list[tuple[str, Text]]:
         "" if fit.r_squared_scale == "y" and fit.family.straight else f" (on {fit.r_squared_scale})"
     )
     facts: list[tuple[str, Text]] = [("R²", numbers.coefficient(fit.r_squared) + scale)]
-    if fit.df:
+    if fit.solution.variance is not None:
         facts.append(("Residual SD", f"{numbers.number(fit.residual_sd)} on {fit.df:,} df"))
     if fit.family.log_x or fit.family.log_y:
         shapes = {"exponential": "a*b^x", "power": "a*x^b", "logarithmic": "a + b*ln(x)"}
