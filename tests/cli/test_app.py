@@ -101,7 +101,28 @@ def test_a_wrong_call_exits_2(run, words):
     assert err
 
 
+@pytest.mark.parametrize(
+    ("words", "way_out"),
+    [
+        (["fitt", *PENGUINS], "Did you mean covary fit?"),
+        (["regress", *PENGUINS], "covary --help"),
+        ([*PENGUINS, "--predict", 3], "--predict goes with covary fit or covary steps."),
+        ([*PENGUINS, "--method", "spearman"], "covary correlate"),
+        (["--x", 1, 2, 3, "--y", 4, 5, 6], "quotes"),
+        ([PENGUINS[0], "--x", "year", "--y", "body_mass_g"], "FILE X Y"),
+        (["fit", *PENGUINS, "--model", "linear"], "'line'"),
+        ([*PENGUINS, "--plot"], "covary analyze --help"),
+    ],
+)
+def test_a_usual_mistake_gets_one_line_with_the_way_out(run, words, way_out):
+    status, out, err = run(*words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert way_out in err
+
+
 def test_help_and_version(run):
+    assert run("help", "fit").out == run("fit", "--help").out
+    assert "..." not in run("help").out.partition("Commands:")[2]
     assert "critical-r" in run().out
     assert "--predict" in run("fit", "--help").out
     assert run("--version").out.startswith("covary 0.")

@@ -7,11 +7,12 @@ import sys
 import threading
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 import covary
+from covary.cli.mistakes import UsageError, refuse_unknown_command, usage_message
 from covary.display.characters import needs_ascii, printable
 from covary.errors import DataError, OptionError
 
@@ -33,7 +34,12 @@ COMMANDS = {
 _INTERRUPTED = 130
 _HELP = """How are two columns related, and can you trust the number?
 
-Start with `covary FILE X Y`, which is short for `covary analyze FILE X Y`, or with `covary demo`.
+\b
+  covary demo                           See an example.
+  covary data.csv height weight         Short for covary analyze FILE X Y.
+  covary --x "1 3 4 5" --y "4 2 1 0"    Type the values.
+  covary fit data.xlsx 1 2 --predict 6  Columns by position, and a prediction.
+  covary fit --help                     The options of a command.
 """
 
 
@@ -49,8 +55,8 @@ def run() -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. Exit 0 with a result, 1 if the data is refused, 2 for a wrong call."""
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
-    if words[0] not in (*COMMANDS, "-h", "--help", "--version"):
-        words.insert(0, "analyze")
+    if words[0] == "help":
+        words = [*words[1:2], "--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if (threads := os.environ.get("COVARY_THREADS", "")).isdecimal() and int(threads):
@@ -59,11 +65,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if sys.stderr.isatty():
         _announce_compiling()
     try:
-        _app(only=words[0])(words, prog_name="covary")
-    except SystemExit as stop:
-        if stop.code == _INTERRUPTED and threading.active_count() > 1:
-            os._exit(_INTERRUPTED)  # Python would first wait for every busy thread.
-        raise
+        if words[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            refuse_unknown_command(words[0], COMMANDS)
+            words.insert(0, "analyze")
+        status = _app(only=words[0])(words, prog_name="covary", standalone_mode=False)
+    except UsageError as error:
+        every: Any = typer.main.get_command(_app())
+        _fail(usage_message(error, words[0], every.commands), 2)
     except OptionError as error:
         _fail(error.shell(), 2)
     except DataError as error:
@@ -72,9 +80,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail("There is not enough memory for this data.", 1)
     except OSError as error:
         _fail(f"{error.strerror}: {error.filename!r}." if error.filename else str(error), 1)
+    if status == _INTERRUPTED and threading.active_count() > 1:
+        os._exit(_INTERRUPTED)  # Python would first wait for every busy thread.
+    sys.exit(status or 0)
 
 
-def _app(only: str) -> typer.Typer:
+def _app(only: str = "") -> typer.Typer:
     """Build the one command that is asked for, or all of them for the help."""
     app = typer.Typer(
         add_completion=False,

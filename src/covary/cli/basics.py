@@ -1,5 +1,6 @@
 """The commands on one pair of columns."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -44,9 +45,7 @@ def analyze(
     if arguments["x"] is None and len(arguments["data"].numeric_names()) > 2:
         chosen = by, data.where, data.exclude, data.order, data.log, data.changes
         if not any(chosen):
-            from covary.cli.tables import overview
-
-            return overview(arguments["data"], output)
+            return output.deliver(replace(covary.matrix(arguments["data"]), mapped=False))
     return output.deliver(covary.analyze(**arguments, by=by))
 
 
@@ -107,7 +106,11 @@ def fit(
     data: PairData,
     output: Output,
 ) -> None:
-    """A line or a curve, with predictions in either direction."""
+    """A line or a curve, with predictions in either direction.
+
+    The TI-83's LinReg, QuadReg, CubicReg, QuartReg, ExpReg, PwrReg and LnReg are the models line,
+    quadratic, cubic, quartic, exponential, power and logarithmic.
+    """
     result = covary.fit(
         **data.arguments(),
         model=model,

@@ -17,7 +17,7 @@ EXAMPLE_PREFIX = "demo:"
 
 File = Annotated[
     str | None,
-    Argument(metavar="FILE", help="A table: a file, - for standard input, or demo:NAME."),
+    Argument(metavar="FILE", help="CSV, Excel, Parquet, JSON, - for standard input, or demo:NAME."),
 ]
 
 
@@ -124,7 +124,12 @@ class PairData:
         """Return the file or the typed values."""
         if self.file is not None and self.x is None and self.y is None:
             return self.reading.open(self.file, (self.x_name, self.y_name))
-        if self.file is not None or self.x is None or self.y is None:
+        if self.file is not None:
+            raise OptionError(
+                "--x and --y take values in place of a file, in quotes: "
+                '--x "1 3 4" --y "4 2 1". With a file, name the columns after it: FILE X Y.'
+            )
+        if self.x is None or self.y is None:
             raise OptionError('Give either FILE X Y, or values as --x "1 3 4" --y "4 2 1".')
         from covary.inputs.typed import Typed
 

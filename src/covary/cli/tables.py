@@ -1,7 +1,6 @@
 """The commands on groups of rows and on many columns."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -12,9 +11,6 @@ from covary.cli.grouping import with_option_sets
 from covary.cli.output import Output
 from covary.errors import OptionError
 
-if TYPE_CHECKING:
-    from covary.inputs.source import Source
-
 
 @with_option_sets
 def groups(
@@ -24,7 +20,7 @@ def groups(
     data: PairData,
     output: Output,
 ) -> None:
-    """The correlation and the line in each group, pooled, and within the groups."""
+    """The correlation and the line in each group, and overall."""
     output.deliver(covary.groups(**data.arguments(), by=by, method=method))
 
 
@@ -46,7 +42,7 @@ def matrix(
     reading: Reading,
     output: Output,
 ) -> None:
-    """The correlation of every pair of columns, or of each column with a target."""
+    """Correlate every pair of columns, or each with a target."""
     if file is None:
         raise OptionError("Give the FILE whose columns are to be correlated.")
     source = reading.open(file)
@@ -56,8 +52,3 @@ def matrix(
     output.deliver(
         covary.matrix(source, columns=names or None, target=target, method=method, adjust=adjust)
     )
-
-
-def overview(source: "Source", output: Output) -> None:
-    """Show the strongest pairs of a table, and the command to look at one."""
-    output.deliver(replace(covary.matrix(source), mapped=False))

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 Topic = Annotated[
     Literal["pearson", "covariance", "spearman", "line", "test", "derivation"],
-    Option(help="What to work out."),
+    Option(
+        help="r from the five sums or the covariance, Spearman's rho, the line, the test of r, "
+        "or least squares derived from parabolas."
+    ),
 ]
 Format = Annotated[
     Literal["text", "markdown", "latex"], Option("--format", help="What to print it as.")
