@@ -24,7 +24,7 @@ def test_mathml_is_well_formed_and_escaped():
     math = ElementTree.fromstring(Formula.of("p < [x̄²]/√[S_xx]").as_mathml())
     fraction = math.find(".//mfrac")
     assert [part.tag for part in fraction] == ["msup", "msqrt"]
-    assert "".join(math.itertext()) == "p<x¯2Sxx"
+    assert "".join(math.itertext()) == "p<x‾2Sxx"
 
 
 def test_lines_meet_at_their_relation_and_wrap_under_it():

@@ -14,10 +14,12 @@ from typing import NamedTuple
 _NUMBER = r"\d+(?:\.\d+)?…?(?:e-?\d+)?"
 _NAME = r"(?:cov|var|atanh|tanh|df|SE|SS|x̄|[A-Za-zα-ωȳŷ])(?:_[a-z0-9]+)?"
 _TOKEN = re.compile(f"{_NUMBER}|{_NAME}|.")
+# A numerator that needs no parentheses: a negative number, or one sum or function.
+_CLEAR_ABOVE = re.compile(rf"\((-{_NUMBER}|Σ\w|(Σ|cov)(\([^()]*\)²?)+)\)")
 _RELATION = re.compile("[=≈≠<>≤≥]")
 _CLOSERS = {"(": ")", "[": "]"}
 _ACCENTS = {"x̄": ("x", "bar"), "ȳ": ("y", "bar"), "ŷ": ("y", "hat")}
-_ACCENT_MARKS = {"bar": "¯", "hat": "^"}
+_ACCENT_MARKS = {"bar": "‾", "hat": "^"}  # Chromium hides a macron in the letter under it.
 
 LATEX_SYMBOLS = {
     "Σ": r"\Sigma", "α": r"\alpha", "ρ": r"\rho", "σ": r"\sigma", "·": r"\cdot", "±": r"\pm",
@@ -107,7 +109,8 @@ class Ratio(NamedTuple):
             f"({part.text()})" if isinstance(part, Row) and not part.fenced else part.text()
             for part in self
         )
-        above = re.sub(rf"^\((-{_NUMBER}|Σ\w)\)$", r"\1", above)  # These are clear without.
+        if _CLEAR_ABOVE.fullmatch(above):
+            above = above[1:-1]
         return f"{above} / {below}" if " " in above + below else f"{above}/{below}"
 
     def mathml(self) -> str:

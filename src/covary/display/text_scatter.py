@@ -41,9 +41,9 @@ class _Scale(NamedTuple):
     high: float
 
     @classmethod
-    def around(cls, values: Floats) -> "_Scale":
+    def around(cls, values: Floats, margin: float = 0) -> "_Scale":
         low, high = float(values.min()), float(values.max())
-        margin = 0 if low < high else abs(low) / 10 or 1
+        margin = margin or (0 if low < high else abs(low) / 10 or 1)
         return cls(low - margin, high + margin)
 
     def share(self, values: Floats) -> Floats:
@@ -97,7 +97,9 @@ def draw_scatter(chart: Scatter, width: int, height: int, *, ascii_only: bool) -
         shown.truncate(room, overflow="crop" if ascii_only else "ellipsis")
         return shown.plain
 
-    x_scale, y_scale = _Scale.around(chart.x), _Scale.around(chart.y)
+    # Each category along x stands in the middle of a slot that holds its label.
+    x_scale = _Scale.around(chart.x, margin=0.5 if chart.x_axis.categories else 0)
+    y_scale = _Scale.around(chart.y)
     y_ticks = _ticks(chart.y_axis, y_scale, max(3, height // 2))
     y_labels = {
         int(_Scale(y_scale.high, y_scale.low).dots(np.array(at), height)): clean(text, _LABEL_WIDTH)
@@ -123,8 +125,10 @@ def draw_scatter(chart: Scatter, width: int, height: int, *, ascii_only: bool) -
 
     x_name = clean(chart.x_axis.name, canvas.width // 2)
     floor, labels = [glyphs.floor] * canvas.width, ""
-    for at, text in _ticks(chart.x_axis, x_scale, 7):
-        column, text = int(x_scale.dots(np.array(at), canvas.width)), clean(text, _LABEL_WIDTH)
+    x_ticks = _ticks(chart.x_axis, x_scale, 7)
+    slot = (canvas.width - 1) // len(x_ticks) - 1 if chart.x_axis.categories else _LABEL_WIDTH
+    for at, text in x_ticks:
+        column, text = int(x_scale.dots(np.array(at), canvas.width)), clean(text, max(slot, 8))
         start = min(max(0, margin + 1 + column - cell_len(text) // 2), width - cell_len(text))
         if start > cell_len(labels) or not labels:
             floor[column] = glyphs.floor_tick

@@ -48,6 +48,17 @@ def test_a_prediction_is_worked_and_warns_outside_the_data():
     assert "extrapolation" in repr(covary.steps(*FIVE, topic="line", predict=20))
 
 
+def test_a_prediction_has_its_two_intervals():
+    # statsmodels: OLS(y, add_constant(x)).fit().get_prediction([1, 6]).summary_frame()
+    text = repr(covary.steps(*FIVE, topic="line", predict=6))
+    ends = [float(end) for pair in re.findall(r"between (\S+) and (\S+):", text) for end in pair]
+    assert ends == pytest.approx([-1.230153, 1.961496, -2.872036, 3.603379], abs=1e-6)
+
+
+def test_r_is_squared_from_the_figures_of_the_step_before():
+    assert "r² = (-3.08)²/(5.36·2.24)" in repr(covary.steps(*FIVE, topic="covariance"))
+
+
 tenths = st.integers(-300, 300).map(lambda k: k / 10)
 samples = st.lists(st.tuples(tenths, tenths), min_size=3, max_size=8)
 

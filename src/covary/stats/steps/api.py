@@ -30,8 +30,6 @@ TOPICS: dict[str, tuple[str, Callable[[Sheet], None]]] = {
     "derivation": ("Least squares from first principles", derivation.from_parabolas),
 }
 
-_USUAL_QUESTION = Question()
-
 
 class Handout(Result):
     """A result that may be pasted into notes or typeset."""
@@ -103,8 +101,8 @@ def steps(
         data: A dataframe, a mapping or the path of a file.
         topic: "pearson" (r from the five sums), "covariance" (r from deviations), "spearman",
             "line", "test" (the t-test of r) or "derivation" (the line from parabolas).
-        alpha: The significance level, for "test" and "spearman".
-        alternative: "two-sided", "greater" or "less", for the same two.
+        alpha: The significance level, for "test", "spearman" and the intervals of "line".
+        alternative: "two-sided", "greater" or "less", for "test" and "spearman".
         predict: An x at which to use the line, for "line".
         **options: `where`, `exclude`, `order`, `log`, `changes`, and the options of `read`.
 
@@ -127,13 +125,18 @@ def steps(
 
 
 def steps_of(
-    pair: Pair, topic: str, question: Question = _USUAL_QUESTION, predict: Fraction | None = None
+    pair: Pair,
+    topic: str,
+    question: Question,
+    predict: Fraction | None,
+    *,
+    with_errors: bool = True,
 ) -> Steps:
     """Work a topic on an open pair."""
     if topic != "spearman":
         pair.require_measurements()
     points = exact_points(pair, constant_y=topic in ("line", "derivation"))
-    sheet = Sheet(pair, points, question, predict)
+    sheet = Sheet(pair, points, question, predict, with_errors)
     TOPICS[topic][1](sheet)
     return Steps(pair, points.n, topic, sheet.figures, sheet.nodes)
 

@@ -2,13 +2,16 @@
 
 import random
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from covary.display.document import Document, Heading, Node, Paragraph, Table
 from covary.errors import Option, OptionError, require_choice
 from covary.stats.correlation import correlate
-from covary.stats.steps.api import TOPICS, Handout, Steps, Topic, steps
+from covary.stats.correlation.pearson import Question
+from covary.stats.pair import open_pair
+from covary.stats.steps.api import TOPICS, Handout, Steps, Topic, steps_of
 
 
 class _Story(NamedTuple):
@@ -88,10 +91,11 @@ class Exercise(Handout):
 
     @cached_property
     def solution(self) -> Steps:
-        """The worked solution."""
+        """The worked solution, which goes no further than the tasks."""
         data = {self.x_name: self.x, self.y_name: self.y}
-        predict = self._gap if self.topic == "line" else None
-        return steps(self.x_name, self.y_name, data=data, topic=self.topic, predict=predict)
+        pair = open_pair(self.x_name, self.y_name, data, {})
+        predict = Fraction(self._gap) if self.topic == "line" else None
+        return steps_of(pair, self.topic, Question(), predict, with_errors=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the problem as plain data, with its solution's figures if they were asked for."""

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from covary.display import numbers
+from covary.stats.distributions import critical_t
 from covary.stats.exact import fraction_root
 from covary.stats.fitting import Fit
 from covary.stats.fitting.least_squares import solve
@@ -11,7 +12,7 @@ from covary.stats.fitting.wording import meanings, r_squared_meaning
 from covary.stats.recipe import Recipe
 from covary.stats.steps.pearson import five_sums, means, r_answer
 from covary.stats.steps.sheet import Sheet
-from covary.stats.steps.writing import about, answer, exact, factor, rounded, terms
+from covary.stats.steps.writing import about, answer, exact, factor, plus, quotient, rounded, terms
 
 
 def least_squares(sheet: Sheet) -> None:
@@ -19,7 +20,7 @@ def least_squares(sheet: Sheet) -> None:
     fit = line_on(sheet)
     b, m = fit.solution.about(Fraction(0))
     five_sums(sheet)
-    _slope(sheet, m)
+    _slope(sheet)
     _intercept(sheet, m, b)
     sheet.step("Write the line")
     sums = sheet.points.sums
@@ -31,10 +32,13 @@ def least_squares(sheet: Sheet) -> None:
     sheet.say(" ".join(meanings(fit)))
     misses = _residuals(sheet, fit, m, b)
     _properties(sheet, m, b, misses)
-    if fit.df:
+    with_errors = sheet.with_errors and fit.df
+    if with_errors:
         _standard_errors(sheet, fit)
     if sheet.predict is not None:
         _prediction(sheet, sheet.predict, m, b)
+        if with_errors:
+            _prediction_intervals(sheet, fit, sheet.predict, m * sheet.predict + b)
     sheet.record(slope=m, intercept=b)
 
 
@@ -45,7 +49,7 @@ def line_on(sheet: Sheet) -> Fit:
     return Fit(sheet.pair, LINE, Recipe(), sums, solution, sheet.question.confidence_level)
 
 
-def _slope(sheet: Sheet, m: Fraction) -> None:
+def _slope(sheet: Sheet) -> None:
     points, n, sums = sheet.points, sheet.points.n, sheet.points.sums
     x, y, xy, xx, yy = map(factor, points.totals)
     sheet.step("Find the slope m")
@@ -55,7 +59,7 @@ def _slope(sheet: Sheet, m: Fraction) -> None:
         f"S_xx = Σx² - [(Σx)²]/n = {xx} - [{x}²]/{n} = {exact(sums.sxx)}",
         f"S_yy = Σy² - [(Σy)²]/n = {yy} - [{y}²]/{n} = {exact(sums.syy)}",
     )
-    sheet.show(f"m = S_xy/S_xx = [{exact(sums.sxy)}]/[{exact(sums.sxx)}]", answer(m))
+    sheet.show("m = S_xy/S_xx", " ".join(quotient(sums.sxy, sums.sxx)))
     if not sums.syy:
         return
     r = points.coefficient.estimate
@@ -117,7 +121,7 @@ def _properties(sheet: Sheet, m: Fraction, b: Fraction, misses: list[Fraction]) 
     sheet.step("Check the four properties of a least-squares line")
     sheet.say("(a) It passes through the centroid:")
     height = exact(m * sums.mean_x + b)
-    sheet.show(f"m·x̄ + b = {factor(m)}·{factor(sums.mean_x)} + {factor(b)}", f"= {height} = ȳ")
+    sheet.show(f"m·x̄ + b = {factor(m)}·{factor(sums.mean_x)} {plus(b)}", f"= {height} = ȳ")
     sheet.say("(b) Its residuals sum to 0:")
     sheet.show(f"Σe = {exact(sum(misses))}")
     sheet.say("(c) Its residuals are uncorrelated with x, given (b) and that")
@@ -150,7 +154,7 @@ def _standard_errors(sheet: Sheet, fit: Fit) -> None:
 def _prediction(sheet: Sheet, x: Fraction, m: Fraction, b: Fraction) -> None:
     span = sheet.points.sums.x
     sheet.step(f"Predict y at x = {exact(x)}")
-    sheet.show(f"ŷ = {factor(m)}·{factor(x)} + {factor(b)}", answer(m * x + b))
+    sheet.show(f"ŷ = {factor(m)}·{factor(x)} {plus(b)}", answer(m * x + b))
     if not span.low <= x <= span.high:
         sheet.say(
             f"The data run only from x = {numbers.number(span.low, 7)} to "
@@ -158,3 +162,22 @@ def _prediction(sheet: Sheet, x: Fraction, m: Fraction, b: Fraction) -> None:
             "the line holds here."
         )
     sheet.record(prediction=m * x + b)
+
+
+def _prediction_intervals(sheet: Sheet, fit: Fit, x: Fraction, height: Fraction) -> None:
+    sums, alpha = fit.sums, 1 - fit.confidence_level
+    t, s = critical_t(alpha, fit.df), fraction_root(fit.solution.ss_residual / fit.df)
+    leverage = Fraction(1, fit.n) + (x - sums.mean_x) ** 2 / sums.sxx
+    sheet.step(f"Give {numbers.level(fit.confidence_level)} intervals at x = {exact(x)}")
+    sheet.say(f"With the critical t on {fit.df} df, and h to measure how far x is from the data:")
+    sheet.show(
+        f"t ≈ {rounded(t)}",
+        "h = 1/n + [(x - x̄)²]/S_xx",
+        f"= 1/{fit.n} + [({exact(x)} {plus(-sums.mean_x)})²]/[{exact(sums.sxx)}]",
+        answer(leverage),
+    )
+    for subject, root, scatter in (("The mean of y", "h", 0), ("A new y", "1 + h", 1)):
+        margin = Fraction(t) * s * fraction_root(scatter + leverage)
+        low, high = rounded(height - margin), rounded(height + margin)
+        sheet.say(f"{subject} plausibly lies between {low} and {high}:")
+        sheet.show(f"ŷ ± t·s·√[{root}] ≈ {rounded(height)} ± {rounded(margin)}")

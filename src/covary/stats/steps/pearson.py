@@ -7,7 +7,7 @@ from covary.stats.correlation.pearson import Correlation
 from covary.stats.exact import fraction_root
 from covary.stats.steps.points import Points
 from covary.stats.steps.sheet import Sheet
-from covary.stats.steps.writing import about, answer, exact, factor, rounded
+from covary.stats.steps.writing import about, answer, exact, factor, quotient, rounded
 
 
 def from_sums(sheet: Sheet) -> None:
@@ -15,7 +15,7 @@ def from_sums(sheet: Sheet) -> None:
     five_sums(sheet)
     sheet.step("Put the sums into the formula")
     r_formula(sheet, sheet.points, "r")
-    _read_r(sheet)
+    _read_r(sheet, scale=Fraction(sheet.points.n))
 
 
 def from_deviations(sheet: Sheet) -> None:
@@ -40,7 +40,7 @@ def from_deviations(sheet: Sheet) -> None:
         ("var(x)", "(x - x̄)²", sums.sxx),
         ("var(y)", "(y - ȳ)²", sums.syy),
     ):
-        sheet.show(f"{name} = [Σ{summed}]/n = [{exact(total)}]/{n}", answer(total / n))
+        sheet.show(f"{name} = [Σ{summed}]/n", " ".join(quotient(total, n)))
     sheet.say(
         "These divide by n. Dividing all three by n - 1 instead gives the sample covariance, "
         f"{numbers.number(sums.sxy / (n - 1), 7)}, and the same r, because the divisors cancel."
@@ -54,16 +54,13 @@ def from_deviations(sheet: Sheet) -> None:
         r_answer(points),
     )
     sheet.record(covariance=covariance, variance_x=var_x, variance_y=var_y)
-    _read_r(sheet)
+    _read_r(sheet, scale=Fraction(1, n))
 
 
 def means(sheet: Sheet) -> None:
     """Work out the two means."""
-    n, lines = sheet.points.n, []
-    for start, total in zip(("x̄ = [Σx]/n", "ȳ = [Σy]/n"), sheet.points.totals, strict=False):
-        division = "" if str(total / n) == f"{total}/{n}" else f"= [{exact(total)}]/{n} "
-        lines.append(f"{start} {division}{answer(total / n)}")
-    sheet.show(*lines)
+    x, y = (" ".join(quotient(total, sheet.points.n)) for total in sheet.points.totals[:2])
+    sheet.show(f"x̄ = [Σx]/n {x}", f"ȳ = [Σy]/n {y}")
     sheet.record(mean_x=sheet.points.sums.mean_x, mean_y=sheet.points.sums.mean_y)
 
 
@@ -123,15 +120,13 @@ def in_words(sheet: Sheet, result: Correlation, symbol: str, kind: str) -> str:
     )
 
 
-def _read_r(sheet: Sheet) -> None:
+def _read_r(sheet: Sheet, scale: Fraction) -> None:
+    """Square r and word it. The step before had Sxy, Sxx and Syy times `scale`."""
     points, result = sheet.points, correlation_on(sheet)
-    n, sums = points.n, points.sums
+    xy, xx, yy = (factor(scale * s) for s in (points.sums.sxy, points.sums.sxx, points.sums.syy))
     sheet.step("Read the result")
     sheet.say("Squaring r removes the root, so r² is an exact fraction:")
-    sheet.show(
-        f"r² = [{factor(n * sums.sxy)}²]/[{factor(n * sums.sxx)}·{factor(n * sums.syy)}]",
-        answer(points.r_squared),
-    )
+    sheet.show(f"r² = [{xy}²]/[{xx}·{yy}]", answer(points.r_squared))
     sheet.conclude(
         f"{in_words(sheet, result, 'r', 'linear')} A straight line accounts for "
         f"{numbers.percent(float(points.r_squared))} of the variation in {result.y_name}."

@@ -23,6 +23,7 @@ class Sheet:
     points: Points
     question: Question
     predict: Fraction | None = None
+    with_errors: bool = True  # Whether a line gets standard errors and intervals.
     nodes: list[Node] = field(default_factory=list)
     figures: dict[str, Fraction | float | None] = field(default_factory=dict)
 

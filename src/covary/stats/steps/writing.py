@@ -42,6 +42,22 @@ def answer(value: Exact) -> str:
     return f"{shown}≈ {rounded(value)}"
 
 
+def quotient(above: Exact, below: Exact) -> tuple[str, ...]:
+    """Write a division and then its answer, or only the answer if the two would read the same.
+
+    >>> quotient(6, 4), quotient(33, 26)
+    (('= [6]/[4]', '= 3/2 = 1.5'), ('= 33/26 ≈ 1.2692308',))
+    """
+    value, parts = Fraction(above) / below, (exact(above), exact(below))
+    division = () if str(value) == "/".join(parts) else ("= [{}]/[{}]".format(*parts),)
+    return *division, answer(value)
+
+
+def plus(value: Exact) -> str:
+    """Write a value as the last term of a sum."""
+    return f"{'-' if value < 0 else '+'} {exact(max(value, -value))}"
+
+
 def rounded(value: Fraction | float | None, places: int = 7) -> str:
     """Write a value to so many decimals, giving up one for each further digit before the point."""
     if not value or not 0.001 <= max(value, -value) < 10**places:
