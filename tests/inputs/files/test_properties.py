@@ -10,7 +10,7 @@ import pytest
 
 import covary
 from covary import DataError
-from covary.inputs.files import open_bytes
+from covary.inputs.files import open_bytes, text
 
 WORDS = ["Zoë", "van Dijk", "a,b", "c;d", 'say "hi"', "two\nlines", "Total Wine", "Max", "5 Ash Rd"]
 
@@ -52,13 +52,13 @@ def random_file(rng, height):
         rows.insert(rng.randint(2, height), row)
     above = rng.choice([[], [["Survey of 2024"], []], [["# a comment"]], [["Run", "7"], []]])
     below = rng.choice([[], [[], ["Source: table 5"]], [[""] * len(rows[0])]])
-    text = io.StringIO()
+    written = io.StringIO()
     quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
     end = rng.choice(["\n", "\r\n", "\r"])
-    writer = csv.writer(text, delimiter=separator, lineterminator=end, quoting=quoting)
+    writer = csv.writer(written, delimiter=separator, lineterminator=end, quoting=quoting)
     writer.writerows([[cell.replace("\n", end) for cell in row] for row in above + rows + below])
     encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-    data = text.getvalue().replace("−", "–" if encoding == "cp1252" else "−").encode(encoding)
+    data = written.getvalue().replace("−", "–" if encoding == "cp1252" else "−").encode(encoding)
     numbers = {name: [v and v / 100 for v in cents] for name, cents in columns.items()}
     return gzip.compress(data, mtime=0) if rng.random() < 0.2 else data, numbers
 
@@ -77,6 +77,45 @@ def test_a_random_table_reads_back_in_blocks(seed):
     source = open_bytes(data, "file")
     assert source.streams
     assert source.frame(list(numbers)).to_dict(as_series=False) == numbers
+
+
+def nearly_plain_file(rng):
+    """Return a file of plain numbers, but for a few odd cells and rows anywhere in it."""
+    height = rng.choice([5, 30, 130])
+    makers = [
+        lambda: str(rng.randrange(-50, 5000)),
+        lambda: f"{rng.uniform(0, 90):.2f}",
+        lambda: f"{rng.uniform(1, 9):.3f}",
+        lambda: rng.choice(["north", "south", "Max"]),
+    ]
+    columns = rng.choices(makers, k=rng.randint(2, 4))
+    names = list("abcd")[: len(columns)]
+    rows = [[make() for make in columns] for _ in range(height)]
+    odd = ["", "NA", "NA", "-999", "1e400", "+5", "007", " 3", "inf", "NaN", "1,5", "2.5", "9" * 17]
+    for _ in range(rng.randint(0, 3)):
+        rng.choice(rows)[rng.randrange(len(names))] = rng.choice(odd)
+    for _ in range(rng.randint(0, 2)):
+        first = rng.choice(["", "NA", "Total", "Source: the survey of 2020", "# note", "7"])
+        row = rng.choice([[first] + [rng.choice(["", "NA"])] * (len(names) - 1), names])
+        rows.insert(rng.choice([len(rows), rng.randrange(len(rows))]), row)
+    separator = rng.choice(",;\t")
+    return "".join(separator.join(row) + "\n" for row in [names, *rows]).encode()
+
+
+def outcome(data):
+    try:
+        result = covary.correlate(1, 2, data=open_bytes(data, "file"))
+    except DataError as error:
+        return str(error)
+    return result.to_dict()
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_numbers_that_polars_parses_follow_the_rules_for_text(seed, monkeypatch):
+    data = nearly_plain_file(random.Random(seed))
+    parsed = outcome(data)
+    monkeypatch.setattr(text, "typed_rows", lambda *_: None)
+    assert parsed == outcome(data)
 
 
 def damaged(rng, data):

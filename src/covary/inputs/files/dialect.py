@@ -29,15 +29,17 @@ def find_separator(text: str) -> str:
     """
     if stated := re.match(r'"?sep=([^\w\s"]|\t)"?[\r\n]', text, re.ASCII):
         return stated[1] if stated[1].isascii() else ","
-    lines = [line for line in re.split(r"[\r\n]+", text) if line.strip()]
-    lines = [line for line in lines if not is_comment(line.lstrip()[:8])] or lines
+    lines = list(filter(str.strip, text.replace("\r", "\n").split("\n")))
+    if any(mark in text for mark in "#/%"):
+        lines = [line for line in lines if not is_comment(line.lstrip()[:8])] or lines
     lines = lines[:_LINES_TRIED] + lines[_LINES_TRIED:-1][-_LINES_TRIED:]
     lines = [line[:_CHARACTERS_TRIED] for line in lines]
-    trials = {separator: _tried(lines, separator) for separator in (*_SEPARATORS, *ALIGNED_CELL)}
+    trials = {separator: _tried(lines, separator) for separator in _SEPARATORS}
     best = max(_SEPARATORS, key=lambda one: (trials[one].characters, trials[one].even_rows))
-    aligned = max(ALIGNED_CELL, key=lambda one: trials[one][:3])
     if trials[best].headed and trials[best].even_rows > len(lines) / 2:
         return best
+    trials |= {separator: _tried(lines, separator) for separator in ALIGNED_CELL}
+    aligned = max(ALIGNED_CELL, key=lambda one: trials[one][:3])
     # Spaces also free the odd number from a name or a title, so they must win clearly.
     (values, characters, *_), rival = trials[aligned], trials[best]
     if values > 1.25 * rival.values or (

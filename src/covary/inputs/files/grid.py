@@ -16,7 +16,8 @@ MAX_LINE_BYTES = 2**22
 # Text that is aligned: split at any run of blanks, or only at wide ones, which spares "New York".
 SPACES, WIDE_SPACES = " ", "  "
 ALIGNED_CELL = {SPACES: r'"[^"]*"|[^ \t]+', WIDE_SPACES: r'"[^"]*"|[^ \t]+(?: [^ \t]+)*'}
-_FEW_BYTES = 2**16
+_FEW_BYTES = 2**14
+_FEW_CELLS = 2_000
 _CACHED_BYTES = 2**18
 _BLANKS = " \t\r\n\xa0\u200b\ufeff\x1a"
 
@@ -24,7 +25,7 @@ Row = Sequence[str | None]
 
 
 class Grid(NamedTuple):
-    """Every row of some text or of a sheet, data or not. Cells are stripped, and null if empty."""
+    """Every row of some text or of a sheet, data or not. Text is stripped, and null if empty."""
 
     frame: pl.DataFrame  # Its columns are "0", "1" and so on.
     lines: NDArray[np.intp]  # Where each row starts, from 1.
@@ -47,6 +48,15 @@ def stripped(frame: pl.DataFrame) -> pl.DataFrame:
     """Strip the text columns, and make their empty cells null."""
     cell = pl.col(pl.String).str.strip_chars(_BLANKS)
     return frame.with_columns(pl.when(cell != "").then(cell))
+
+
+def matching(cells: pl.Series, pattern: str) -> pl.Series:
+    """Say which cells match. Categories are searched once each, not once a row."""
+    if len(cells) > _FEW_CELLS and len(set(cells.head(100))) < 50:
+        distinct = cells.unique()
+        if not distinct.str.contains(pattern).any():
+            return pl.Series(np.zeros(len(cells), bool))
+    return cells.str.contains(pattern)
 
 
 def split(data: bytes, separator: str) -> Grid:
@@ -72,7 +82,7 @@ def split(data: bytes, separator: str) -> Grid:
 
 def split_line(line: str, separator: str) -> list[str]:
     """Split one line of delimited text."""
-    return next(_reader(line, separator), [])
+    return next(_reader(line, separator), []) if '"' in line else line.split(separator)
 
 
 def read_regular(
@@ -87,6 +97,7 @@ def read_regular(
         return None
     # The count is right in total. A spare column shows whether a long row hides a short one.
     spare = str(fields)
+    typed = [str(place) for place, kind in types.items() if kind != pl.String]
     try:
         frame = pl.read_csv(
             data,
@@ -96,7 +107,7 @@ def read_regular(
             schema={str(place): types.get(place, pl.String()) for place in range(fields + 1)},
             columns=[*sorted(types), fields],
             missing_columns="insert",
-            null_values="NA" if b"N" in data and pl.String() not in types.values() else None,
+            null_values=dict.fromkeys(typed, "NA") if typed and b"N" in data else None,
             decimal_comma=decimal == ",",
         )
     except pl.exceptions.PolarsError:
@@ -155,8 +166,15 @@ def _split_carefully(text: str, separator: str) -> Grid:
     widths = np.fromiter(map(len, rows), np.intp, len(rows))
     _require_even(widths, lines)
     columns = list(zip_longest(*rows)) or [(None,) * len(rows)]
-    frame = pl.DataFrame([pl.Series(str(k), cells, pl.String) for k, cells in enumerate(columns)])
-    return Grid(stripped(frame), lines[:-2], widths, int(lines[-2]) - 1)
+    frame = pl.DataFrame(
+        [
+            pl.Series(
+                str(place), [(cell and cell.strip(_BLANKS)) or None for cell in cells], pl.String
+            )
+            for place, cells in enumerate(columns)
+        ]
+    )
+    return Grid(frame, lines[:-2], widths, int(lines[-2]) - 1)
 
 
 def _require_closed(row: str, separator: str, line: int) -> None:

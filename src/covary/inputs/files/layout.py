@@ -80,7 +80,8 @@ class _Search:
         self.values: list[set[int]] = []
         self.words: list[set[int]] = []
         head = grid.frame.head(_ROWS_SEARCHED)
-        hashed = head["0"].str.contains(r"^#\w").sum() > max(2, head.height / 2)  # As in #1, #2.
+        numbered = (re.match(r"#\w", cell) for cell in head["0"].to_list() if cell and "#" in cell)
+        hashed = sum(map(bool, numbered)) > max(2, head.height / 2)  # As in #1, #2.
         cells = 0
         for row in head.iter_rows(buffer_size=64):
             aside = (not hashed and self._is_comment(row)) or is_rule(row)

@@ -26,21 +26,17 @@ class Extremes(NamedTuple):
     @classmethod
     def of(cls, numbers: pl.Series, lines: Lines) -> "Extremes":
         """Return the extremes of some rows."""
-        if numbers.dtype != pl.Float32:
-            numbers = numbers.cast(pl.Float64)
-        codes = _CODES_AS[numbers.dtype]
-        low, high = numbers.min(), numbers.max()
-        nines = {}
+        kind = pl.Float32() if numbers.dtype == pl.Float32 else pl.Float64()
+        codes, nines = _CODES_AS[kind], {}
+        low, high = _range(numbers)
         if low in codes or high in codes:  # Nines with a real value beyond them are not far out.
+            numbers = numbers.cast(kind)
             coded = numbers.is_in(pl.Series(list(codes), dtype=numbers.dtype).implode())
             rows = coded.arg_true()
             for row in rows.gather(numbers.gather(rows).arg_unique()):
                 nines[codes[numbers[row]]] = int(lines[row])
-            rest = numbers.filter(~coded)
-            low, high = rest.min(), rest.max()
-        if isinstance(low, float) and isinstance(high, float) and low <= high:
-            return cls(nines, low, high)
-        return cls(nines)
+            low, high = _range(numbers.filter(~coded))
+        return cls(nines, low, high) if low <= high else cls(nines)
 
     def merge(self, later: "Extremes") -> "Extremes":
         """Return the extremes of both parts."""
@@ -59,6 +55,11 @@ class Extremes(NamedTuple):
         if code > -10:  # Often a real value, so it must be alone below zero, and far below.
             return self.low >= 0 and self.low - code > spread
         return self.low >= 0 or (code < 2 * self.low and self.low - code > spread)
+
+
+def _range(numbers: pl.Series) -> tuple[float, float]:
+    ends: Any = (numbers.min(), numbers.max()) if numbers.count() else (math.inf, -math.inf)
+    return float(ends[0]), float(ends[1])
 
 
 # As each type holds them. Where two come out the same, the shorter is meant.

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from covary.inputs.column import Floats
@@ -56,6 +57,8 @@ def bare(cells: pl.Series) -> pl.Series:
 def marks_of(cells: pl.Series) -> Marks:
     """Weigh the evidence in a column for each decimal mark."""
     cells = cells.filter(cells.str.contains("[.,]"))
+    if cells.is_empty():
+        return Marks(0, 0, cells)
     digits = cells if cells.str.contains(r"^[-+\d.,]+$").all() else bare(cells)
     point, comma = (digits.str.contains(_grammar(decimal)) for decimal in ".,")
     either = digits.str.contains(EITHER_WAY)
@@ -155,12 +158,11 @@ def fits_floats(floats: pl.Series) -> bool:
 
 
 def rough_numbers(frame: pl.DataFrame) -> Floats:
-    """Return text columns as an array, each by the mark that it seems to use."""
-    floats = frame.cast(pl.Float64, strict=False)
-    unread = [column.name for column in floats if column.count() < frame[column.name].count()]
-    dressed = [name for name in unread if frame[name].head(200).str.contains(r"[,%$€£ ']").any()]
-    marks = {name: marks_of(frame[name].head(200)).decimal or "." for name in dressed}
-    numbers: Floats = floats.with_columns(
-        standard(frame[name], mark)[1].alias(name) for name, mark in marks.items()
-    ).to_numpy()
+    """Return columns as an array, each by the mark that it seems to use."""
+    numbers = np.empty(frame.shape, order="F")
+    for place, cells in enumerate(frame):
+        floats, head = cells.cast(pl.Float64, strict=False), cells.head(200)
+        if floats.count() < cells.count() and head.str.contains(r"[,%$€£ ']").any():
+            floats = standard(cells, marks_of(head).decimal or ".")[1]
+        numbers[:, place] = floats.to_numpy()
     return numbers

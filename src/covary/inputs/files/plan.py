@@ -134,10 +134,12 @@ class Planner:
     @cached_property
     def _conventions(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {"number": set(), "date": set()}
-        for cells in self.table.sample.frame[:, :200].select(pl.col(pl.String)):
+        for cells in self.table.sample.frame[:, :200]:
             kind = self.glance(cells.name).kind
-            if kind in found and (own := self._evidence(cells.name)):
+            if cells.dtype == pl.String and kind in found and (own := self._evidence(cells.name)):
                 found[kind].add(own)
+            elif cells.dtype == pl.Float64 and self.table.separator:  # Parsed by its points.
+                found[kind].add(".")
         return found
 
     def _settled_further_down(self, spelling: Spelling, sample: pl.Series) -> Spelling:

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from covary.errors import Option
-from covary.inputs.files.grid import ALIGNED_CELL, Grid, Row
+from covary.inputs.files.grid import ALIGNED_CELL, Grid, Row, matching
 from covary.inputs.files.headings import names_by_numbers, words_over
 from covary.inputs.files.layout import Layout, is_rule
 from covary.inputs.files.numbers import rough_numbers
@@ -50,15 +50,21 @@ class _Sieve:
     def __init__(self, grid: Grid, layout: Layout, edges: Edges, codes: Sequence[str]) -> None:
         self.grid, self.layout, self.edges, self.codes = grid, layout, edges, codes
         self.width = len(layout.names)
-        absent = range(grid.frame.width, self.width)
-        self.frame = grid.frame.with_columns(pl.lit(None, pl.String).alias(str(k)) for k in absent)
-        self.keep = self._where(pl.any_horizontal(pl.all().is_not_null())).copy()
+        absent = [
+            pl.lit(None, pl.String).alias(str(k)) for k in range(grid.frame.width, self.width)
+        ]
+        self.frame = grid.frame.with_columns(absent) if absent else grid.frame
+        self.filled = np.full(self.frame.height, self.frame.width)  # How many cells each row has.
+        for column in self.frame:
+            if column.has_nulls():
+                self.filled -= column.is_null().to_numpy()
+        self.keep = self.filled > 0
         self.remarks: dict[str, Remark] = {}
         self.ended = False
-        self.numeric = pl.col([str(place) for place in layout.numeric[:_COLUMNS_SUMMED]])
+        self.numeric = [str(place) for place in layout.numeric[:_COLUMNS_SUMMED]]
 
-    def _where(self, condition: pl.Expr) -> NDArray[np.bool_]:
-        return self.frame.select(condition.fill_null(value=False)).to_series().to_numpy()
+    def _written(self, rows: slice | NDArray[np.intp]) -> Sequence[Row]:
+        return self.frame[rows].cast(pl.String).rows()
 
     def _remark(self, kind: str, index: int, label: str = "", rows: int = 1) -> None:
         first = self.remarks.get(kind) or Remark(kind, 0, int(self.grid.lines[index]), label)
@@ -67,10 +73,11 @@ class _Sieve:
     def drop_odd_rows(self) -> None:
         """Drop comments, notes, repeated headers and any later table. Refuse what is unclear."""
         odd = self.keep & (self._looks_odd() | (self.grid.widths < self._full_width))
-        indexes = np.flatnonzero(odd)
+        if not len(indexes := np.flatnonzero(odd)):
+            return
         regular = np.flatnonzero(self.keep & ~odd)
         last_regular = regular[-1] if len(regular) else -1
-        rows = zip(indexes.tolist(), self.frame[indexes].iter_rows(), strict=True)
+        rows = zip(indexes.tolist(), self._written(indexes), strict=True)
         kinds = [(index, row, self._kind(index, row)) for index, row in rows]
         last_data = max([last_regular, *(index for index, _, kind in kinds if kind == "data")])
         last_values = max([last_data, *(index for index, row, _ in kinds if _values(row) > 1)])
@@ -95,17 +102,22 @@ class _Sieve:
         return min(self.width, self.layout.fields)
 
     def _looks_odd(self) -> NDArray[np.bool_]:
-        signs = [pl.col("0").str.contains(r"^(?:#|//|% |```|[-=_+|:]{3})")]
-        signs += [pl.col(name).is_not_null() for name in self.frame.columns[self.width :]]
-        signs.append(pl.sum_horizontal(pl.all().is_not_null()) == min(1, self.width - 1))
-        if self.layout.numeric:
-            cell = self.numeric
+        text = {name for name, kind in self.frame.schema.items() if kind == pl.String}
+        signs = [pl.col(name).is_not_null() for name in self.frame.columns[self.width :]]
+        if "0" in text:
+            signs.append(pl.col("0").str.contains(r"^(?:#|//|% |```|[-=_+|:]{3})"))
+        if unparsed := text.intersection(self.numeric):
+            cell = pl.col(unparsed)
             signs.append(cell.str.contains(r"^[^\d]{4}|^\pL|\pL{4}") & ~cell.str.contains(MISSING))
             signs.append(cell.str.starts_with("---"))
         for row in self.layout.header:
-            cells = [pl.col(str(k)) == cell for k, cell in enumerate(row[: self.width][:4]) if cell]
-            signs += [pl.all_horizontal(cells)] if cells else []
-        odd = self._where(pl.any_horizontal(signs)).copy()
+            cells = {str(k): cell for k, cell in enumerate(row[: self.width][:4]) if cell}
+            if cells and text.issuperset(cells):
+                signs.append(pl.all_horizontal(pl.col(k) == cell for k, cell in cells.items()))
+        odd: NDArray[np.bool_] = self.filled == min(1, self.width - 1)
+        if signs:
+            any_sign = pl.any_horizontal(signs).fill_null(value=False)
+            odd |= self.frame.select(any_sign).to_series().to_numpy()
         odd[1:] |= ~self.keep[:-1]
         return odd
 
@@ -141,7 +153,7 @@ class _Sieve:
         return "data" if mistyped or cell in self.codes else "note"
 
     def _is_numeric_heading(self, index: int, row: Row) -> bool:
-        below = self.frame[index + 1 : index + 4].rows() if kind_of(row[0]) != "value" else []
+        below = self._written(slice(index + 1, index + 4)) if kind_of(row[0]) != "value" else []
         return bool(below) and names_by_numbers(row, below, self.layout.numeric)
 
     def _doubtful(self, index: int, row: Row, kind: str, closing: bool, after_gap: bool) -> str:
@@ -189,7 +201,7 @@ class _Sieve:
         indexes = np.flatnonzero(self.keep)
         if not self.layout.numeric or len(indexes) < 3:
             return
-        frame = self.frame.filter(self.keep)
+        frame = self.frame if self.keep.all() else self.frame.filter(self.keep)
         text = [place for place in range(self.width) if place not in self.layout.numeric]
         labels, misplaced = _labels(frame, sorted({0, *text[:_LABEL_COLUMNS]}), self.layout.numeric)
         last = self.edges.last or self.ended
@@ -197,7 +209,7 @@ class _Sieve:
             return
         apart = np.diff(indexes, prepend=-1) > 1
         apart[misplaced] = True
-        numbers = rough_numbers(frame.select(self.numeric))
+        numbers = rough_numbers(frame[self.numeric])
         found = summary_rows(numbers, labels, apart, self.edges.first, last)
         for row in sorted(found):
             self.keep[indexes[row]] = False
@@ -211,6 +223,12 @@ def _values(row: Row) -> int:
     return sum(kind_of(cell) == "value" for cell in row)
 
 
+def _rows_labelled(cells: pl.Series) -> list[int]:
+    if cells.dtype != pl.String:
+        return []
+    return matching(cells, LABEL).arg_true().to_list()
+
+
 def _labels(
     frame: pl.DataFrame, places: Sequence[int], numeric: Sequence[int]
 ) -> tuple[dict[int, str], list[int]]:
@@ -219,11 +237,11 @@ def _labels(
     misplaced: list[int] = []
     for place in places:
         cells = frame.to_series(place)
-        rows = cells.str.contains(LABEL).arg_true()
+        rows = _rows_labelled(cells)
         # A word that most rows have is just what they are about.
         if len(rows) <= 0.6 * len(cells) or (len(rows) < 20 and cells.gather(rows).n_unique() > 1):
-            labels = dict(zip(rows, cells.gather(rows), strict=True)) | labels
-            misplaced += rows.to_list() if place in numeric else []
+            labels = dict(zip(rows, cells.gather(rows) if rows else (), strict=True)) | labels
+            misplaced += rows if place in numeric else []
         if 0 < cells.null_count() <= len(cells) / 3:
             labels = dict.fromkeys(cells.is_null().arg_true(), "") | labels
     return labels, misplaced

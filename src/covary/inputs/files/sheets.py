@@ -37,7 +37,8 @@ def open_workbook(content: Content, options: ReadOptions, wanted: Sequence[str])
                 if grid and (layout := find_layout(grid, "", wanted)):
                     found[sheet] = grid, layout
         sheet = _chosen(name, {sheet: layout for sheet, (_, layout) in found.items()}, wanted)
-        table = held_table(name, *found[sheet], options, Edges())
+        grid, layout = found[sheet]
+        table = held_table(name, grid.after(layout.start), layout, options, Edges())
     except LineError as error:
         raise error.located(name) from None
     except BaseException as error:

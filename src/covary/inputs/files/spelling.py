@@ -6,6 +6,7 @@ import polars as pl
 
 from covary.errors import Option
 from covary.inputs.files import dates, numbers
+from covary.inputs.files.grid import matching
 from covary.inputs.files.options import KEEP, ReadOptions
 from covary.inputs.files.table import LineError
 from covary.inputs.files.vocabulary import (
@@ -97,15 +98,12 @@ class Spelling(NamedTuple):
             cells = _blanked(cells, cells.is_in(self.options.codes))
         if self.kind == "text":
             kept = KEEP in self.options.missing
-            return Parsed(cells if kept else _blanked(cells, cells.str.contains(MISSING_TEXT)))
+            return Parsed(cells if kept else _blanked(cells, matching(cells, MISSING_TEXT)))
         if self.kind == "truth":
             truths = _blanked(cells, ~cells.str.contains(TRUTH)).str.to_lowercase() == "true"
             return Parsed(truths, self._dropped_words(cells, truths))
-        return (
-            self.settled(cells)._dates(cells)
-            if self.kind == "date"
-            else self.settled(cells)._numbers(cells)
-        )
+        settled = self.settled(cells)
+        return settled._dates(cells) if self.kind == "date" else settled._numbers(cells)
 
     def _dates(self, cells: pl.Series) -> Parsed:
         times = dates.read_dates(cells, self.order)
@@ -191,6 +189,8 @@ def spelling_of(cells: pl.Series, options: ReadOptions, separator: str) -> Spell
     if cells.cast(pl.Float64, strict=False).count() == len(cells):
         return spelling._replace(unit="" if len(cells) else None)
     cells = cells.filter(~cells.str.contains(MISSING) & ~cells.is_in(options.codes))
+    if len(cells) and not cells.str.contains(rf"\d|{TRUTH}").any():
+        return spelling._replace(kind="text")
     dated = cells.str.contains(DATE)  # 31.01.2024 has the look of a number too.
     numeric = cells.str.contains(NUMBER) & ~dated
     truths = cells.str.contains(TRUTH)

@@ -2,7 +2,9 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import partial
 from typing import IO
@@ -25,6 +27,7 @@ from covary.inputs.files.grid import (
 from covary.inputs.files.layout import Layout, find_layout
 from covary.inputs.files.numbers import fits_floats
 from covary.inputs.files.options import ReadOptions
+from covary.inputs.files.plain import typed_rows
 from covary.inputs.files.rows import Edges, data_rows
 from covary.inputs.files.table import Cells, Held, LineError, Table, numbered
 from covary.inputs.files.totals import HINTS
@@ -36,34 +39,48 @@ EDGE_BYTES = 2**17  # The two ends of a large file, where titles and totals are,
 SHARD_BYTES = 2**26
 _LINES_SAMPLED = 100
 _LINES_IN_A_CELL = 1_000
+_first_lines = re.compile(rb"(?:.*+\n){%d}" % _LINES_SAMPLED).match
 
 
 def open_text(content: Content, options: ReadOptions, wanted: Sequence[str]) -> Table:
     """Find the table in a text file."""
-    with content.opened() as stream:
-        head = stream.read(EDGE_BYTES if _is_large(content) else SMALL_BYTES + 1)
+    large = content.size > SMALL_BYTES
+    head = content.head(EDGE_BYTES if large else SMALL_BYTES + 1)
     try:
-        if _is_large(content) or len(head) > SMALL_BYTES:
+        if large or len(head) > SMALL_BYTES:
             return LargeText(content, options, wanted, head[:EDGE_BYTES])
         text, encoding = decode(content.name, head, options.encoding)
+        data = head if head.isascii() and len(head) == len(text) else text.encode()
         separator = find_separator(text[:EDGE_BYTES])
-        grid = split(text.encode(), separator)
-        layout = _layout(content.name, grid, separator, wanted)
+        rows, layout = _rows_and_layout(content.name, data, separator, options, wanted)
         edges = Edges(cut=not text.endswith(("\n", "\r")))
-        table = held_table(content.name, grid, layout, options, edges)
+        table = held_table(content.name, rows, layout, options, edges)
     except LineError as error:
         raise error.located(content.name) from None
     table.assumed += _encoding_note(encoding, options)
     return table
 
 
-def _is_large(content: Content) -> bool:
-    return content.size > SMALL_BYTES
+def _rows_and_layout(
+    name: str, data: bytes, separator: str, options: ReadOptions, wanted: Sequence[str]
+) -> tuple[Grid, Layout]:
+    """Return the rows under the header: typed if the first lines and the rest allow, else text."""
+    lines = _first_lines(data)
+    with suppress(LineError):  # The head may end inside a quote.
+        head = split(lines[0] if lines else data, separator)
+        if options.decimal != "," and (layout := find_layout(head, separator, wanted)):
+            if rows := typed_rows(data, head, layout):
+                return rows, layout
+            if not lines:
+                return head.after(layout.start), layout
+    grid = split(data, separator)
+    layout = _layout(name, grid, separator, wanted)
+    return grid.after(layout.start), layout
 
 
-def held_table(name: str, grid: Grid, layout: Layout, options: ReadOptions, edges: Edges) -> Held:
-    """Return the table that a layout finds in a whole grid."""
-    cells = data_rows(grid.after(layout.start), layout, edges, options.codes)
+def held_table(name: str, rows: Grid, layout: Layout, options: ReadOptions, edges: Edges) -> Held:
+    """Return the table that has all these rows under its header."""
+    cells = data_rows(rows, layout, edges, options.codes)
     table = Held(name, _without_margins(name, cells))
     _describe(table, layout)
     return table

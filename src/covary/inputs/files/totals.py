@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -85,20 +86,33 @@ def _closing_rows(count: int, labels: Mapping[int, str], apart: NDArray[np.bool_
 
 
 class _Sums:
-    """Running sums of the rows, but for some that are set aside."""
+    """Sums of runs of rows, but for some that are set aside."""
 
     def __init__(self, numbers: Floats, aside: list[int]) -> None:
-        self.numbers = numbers
-        self.terms = np.nan_to_num(np.clip(numbers, -1e300, 1e300))
-        self.terms[aside] = 0
-        self.one_signed = (self.terms >= 0).all(axis=0) | (self.terms <= 0).all(axis=0)
-        self.sums = np.cumsum(self.terms, axis=0)
-        self.counts = np.cumsum(self.terms != 0, axis=0)
+        self.numbers, self._aside = numbers, aside
+
+    @cached_property
+    def terms(self) -> Floats:
+        terms = np.clip(self.numbers, -1e300, 1e300)
+        terms[np.isnan(terms)] = 0
+        terms[self._aside] = 0
+        return terms
+
+    @cached_property
+    def one_signed(self) -> Any:
+        return (self.terms.min(axis=0) >= 0) | (self.terms.max(axis=0) <= 0)
+
+    @cached_property
+    def _of_all(self) -> tuple[Floats, Floats]:
+        return self._of(self.terms)
+
+    @staticmethod
+    def _of(terms: Floats) -> tuple[Floats, Floats]:
+        return terms.sum(axis=0), (terms != 0).sum(axis=0)
 
     def _over(self, row: int, start: int, stop: int) -> tuple[Floats, Floats]:
-        sums, counts = self.sums[stop - 1], self.counts[stop - 1]
-        if start:
-            sums, counts = sums - self.sums[start - 1], counts - self.counts[start - 1]
+        whole = stop - start == len(self.terms)
+        sums, counts = self._of_all if whole else self._of(self.terms[start:stop])
         if start <= row < stop:
             sums, counts = sums - self.terms[row], counts - (self.terms[row] != 0)
         return sums, counts

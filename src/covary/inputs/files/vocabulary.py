@@ -50,6 +50,7 @@ _KINDS: tuple[tuple[CellKind, str], ...] = (
     ("doubtful", r"^[-+<>≤≥~ ]*[.,]?\d"),
 )
 _MATCHERS = [(kind, re.compile(pattern).search) for kind, pattern in _KINDS]
+_opens_comment = re.compile(r"#(?! of )|//|% ").match
 _LONGEST_VALUE = 400
 
 
@@ -62,12 +63,15 @@ def kind_of(cell: str | None) -> CellKind:
     """
     if not cell:
         return "empty"
-    return next((kind for kind, found in _MATCHERS if found(cell[:_LONGEST_VALUE])), "word")
+    for kind, found in _MATCHERS:
+        if found(cell[:_LONGEST_VALUE]):
+            return kind
+    return "word"
 
 
 def is_comment(cell: str | None) -> bool:
     """Say whether a row's first cell opens a comment, as #N/A and "# of cars" do not."""
-    return bool(cell and re.match(r"#(?! of )|//|% ", cell) and not re.match(MISSING_TEXT, cell))
+    return bool(cell and _opens_comment(cell) and not re.match(MISSING_TEXT, cell))
 
 
 def quoted(cell: str) -> str:
