@@ -5,6 +5,7 @@ import signal
 import statistics
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from benchmarks.timing import COMMAND, Row
 
 BUDGET = 0.030
 MOVES = 150
+PAUSE = 0.06  # Asking the page sooner would take up the thread that is being timed.
 
 # Time each move from its event until the page has drawn the server's reply.
 STOPWATCH = """() => {
@@ -52,7 +54,9 @@ def drag_times(page, address):
     for move in range(1, MOVES + 1):
         reach = 10 + 1.5 * move
         page.mouse.move(x + reach * np.cos(move / 5), y + reach * np.sin(move / 5))
-        page.wait_for_function(f"() => times.length >= {move}", polling=20)
+        time.sleep(PAUSE)
+        while page.evaluate("times.length") < move:
+            time.sleep(PAUSE)
     return page.evaluate("times")
 
 

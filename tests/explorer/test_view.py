@@ -87,7 +87,7 @@ def test_the_ssres_of_a_guess_is_that_of_its_residuals(client):
     marks = client.post("api/line-guess", json=guess).json()
     assert marks["ssResidual"]["value"] == 6
     assert marks["best"]["score"] == 25
-    assert "300% above" in marks["best"]["sentence"]
+    assert "4 times" in marks["best"]["sentence"]
 
 
 def test_the_exact_rank_test_waits_for_the_end_of_a_drag():

@@ -51,18 +51,24 @@ def line_guess(question: Fields) -> dict[str, Any]:
     }
     if not question.get("reveal", bool, False):
         return reply
-    excess = numbers.percent(float(guessed / least - 1)) if least else None
     return reply | {
         "best": {
             "curve": best.curve(np.array([x.min(), x.max()])),
             "equation": best.equation,
             "ssResidual": {"value": to_float(least), "text": numbers.number(least)},
             "score": round(100 * least / guessed) if guessed else 100,
-            "sentence": f"Your SSres is {excess} above the least that any line can reach."
-            if excess
-            else "These points lie exactly on a line.",
+            "sentence": _closeness(guessed, least),
         }
     }
+
+
+def _closeness(guessed: Fraction, least: Fraction) -> str:
+    if not least:
+        return "These points lie exactly on a line."
+    ratio = guessed / least
+    if ratio >= 2:
+        return f"Your SSres is {numbers.number(ratio, 3)} times the least of any line."
+    return f"Your SSres is {numbers.percent(float(ratio - 1))} above the least of any line."
 
 
 def r_puzzle(question: Fields) -> dict[str, Floats]:

@@ -15,17 +15,24 @@ export function shape(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** Set an element's children, unless they are the same: a change lays the page out again. */
+export function update(id, ...children) {
+  const target = byId(id);
+  const fresh = target.cloneNode();
+  fresh.append(...children);
+  if (!fresh.isEqualNode(target)) target.replaceChildren(...fresh.childNodes);
+}
+
 /** Show some text, or hide its element if there is none. */
 export function say(id, text) {
-  const target = byId(id);
-  if (target.textContent !== (text ?? "")) target.textContent = text ?? "";
-  target.hidden = !text;
+  update(id, text ?? "");
+  byId(id).hidden = !text;
 }
 
 /** Show a number from the server, keeping all of its digits in data-value. */
 export function showFigure(id, figure, absent = "–") {
   const target = byId(id);
-  target.textContent = figure?.text ?? absent;
+  update(id, figure?.text ?? absent);
   target.dataset.value = JSON.stringify(figure?.value ?? null);
   target.classList.toggle("long", target.textContent.length > 6);
 }
@@ -36,4 +43,6 @@ export function fillSelect(select, names, chosen, none) {
   select.value = chosen ?? "";
 }
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const grouped = new Intl.NumberFormat("en").format;
+
+export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -2,7 +2,7 @@
 
 import { busy, complain, download } from "./api.js";
 import { showChoice } from "./data.js";
-import { byId } from "./dom.js";
+import { byId, say } from "./dom.js";
 import { ARROWS, enableDragging, nearest } from "./dragging.js";
 import { edits } from "./edits.js";
 import { drawRings, follow, plot, refresh, scene, selectedPoint } from "./scene.js";
@@ -23,11 +23,11 @@ function showSelection() {
   byId("selection").hidden = !point;
   if (!point) return plot.svg.setAttribute("aria-label", "Scatter plot");
   const [x, y] = [plot.x.write(point.x), plot.y.write(point.y)];
-  byId("selected-name").textContent = `Row ${point.row + 1}`;
+  say("selected-name", `Row ${point.row + 1}`);
   for (const [name, value] of Object.entries({ x, y })) {
     Object.assign(byId(`selected-${name}`), { value, size: Math.max(5, value.length) });
   }
-  byId("leave-out").textContent = point.leftOut ? "Put back" : "Leave out";
+  say("leave-out", point.leftOut ? "Put back" : "Leave out");
   plot.svg.setAttribute("aria-label", `Scatter plot. Row ${point.row + 1} is at ${x}, ${y}.`);
 }
 

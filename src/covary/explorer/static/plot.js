@@ -6,7 +6,8 @@ import { circle, colourOf, diamond, marker } from "./marks.js";
 const LETTER_WIDTH = 7.5;
 const MOST_SEPARATE = 50;
 const FAR = 1e5; // Browsers misdraw paths that reach much further than this many pixels.
-const bounded = (pixels) => Math.max(-FAR, Math.min(FAR, pixels));
+// Eighths of a pixel are exact in binary, so sums of them stay short in a path.
+const bounded = (pixels) => Math.round(8 * Math.max(-FAR, Math.min(FAR, pixels))) / 8;
 
 export class Plot {
   #layers = new Map();
@@ -109,8 +110,8 @@ export class Plot {
       return `M${left} ${top}h${Math.abs(side)}v${Math.abs(side)}H${left}Z`;
     });
     // Separate paths show where squares overlap, and a single one is quicker to draw.
-    const parts = outlines.length <= MOST_SEPARATE ? outlines : [outlines.join("")];
-    return shape("g", { class: "squares" }, ...parts.map((d) => shape("path", { d })));
+    if (outlines.length > MOST_SEPARATE) return path("squares crowded", outlines.join(""));
+    return shape("g", { class: "squares" }, ...outlines.map((d) => shape("path", { d })));
   }
 
   centroid([x, y]) {

@@ -1,6 +1,6 @@
 // The words and numbers beside the plot, and the key under it.
 
-import { byId, counted, element, say, shape, showFigure } from "./dom.js";
+import { byId, counted, element, grouped, say, shape, showFigure, update } from "./dom.js";
 import { edits } from "./edits.js";
 import { circle, colourOf, diamond, marker } from "./marks.js";
 
@@ -9,9 +9,9 @@ export function showReadout(view) {
   say("sentence", view.sentence);
   for (const id of ["r", "rho", "rSquared", "interval", "p", "ssResidual"]) showFigure(id, view[id]);
   showFigure("equation", view.equation, "");
-  byId("scale").textContent = (view.scale ?? "y") === "y" ? "R²" : `R² (${view.scale})`;
-  byId("n").textContent = view.n?.toLocaleString("en") ?? "–";
-  byId("findings").replaceChildren(...(view.findings ?? []).map((text) => element("li", {}, text)));
+  say("scale", (view.scale ?? "y") === "y" ? "R²" : `R² (${view.scale})`);
+  say("n", view.n === undefined ? "–" : grouped(view.n));
+  update("findings", ...(view.findings ?? []).map((text) => element("li", {}, text)));
   const flagged = view.outliers?.rows.length;
   say("leave-out-flagged", flagged ? `Leave out ${counted(flagged, "outlier")}` : "");
   say("put-back", edits.leftOut.length ? `Put back ${counted(edits.leftOut.length, "point")}` : "");
@@ -28,7 +28,7 @@ export function showLegend(view, shown) {
     const r = view.groups?.find((group) => group.label === label)?.r;
     return entry(`point ${colourOf(code)}`, marker(code, 10, 8, 5), r ? `${label} (r = ${r})` : label);
   });
-  const sample = `Showing a sample of ${known.size.toLocaleString("en")} of ${counted(complete, "point")}.`;
+  const sample = `Showing a sample of ${grouped(known.size)} of ${counted(complete, "point")}.`;
   const entries = [
     known.size < complete && element("li", {}, element("b", {}, `${sample} The numbers use all of them.`)),
     ...groups,
@@ -39,5 +39,5 @@ export function showLegend(view, shown) {
     view.outliers?.rows.length && entry("flagged", circle(10, 8, 6), "outlier"),
     edits.leftOut.length && entry("point left-out", circle(10, 8, 4.5), "left out"),
   ];
-  byId("legend").replaceChildren(...entries.filter(Boolean));
+  update("legend", ...entries.filter(Boolean));
 }

@@ -8,7 +8,7 @@ import { colourOf } from "./marks.js";
 import { Plot } from "./plot.js";
 import { showLegend, showReadout } from "./readout.js";
 
-const LAYERS = ["bands", "residuals", "curves", "points", "rings"];
+const LAYERS = ["bands", "residuals", "points", "curves", "rings"];
 const on = (name) => byId(`show-${name}`).checked;
 
 export const plot = new Plot(byId("plot"), LAYERS, drawAll);
@@ -48,10 +48,10 @@ export function refresh({ refit = false } = {}) {
 
 /** Follow a point that is being dragged, leaving the axes and the other points alone. */
 export function follow(point) {
+  request(true);
   Object.assign(selectedPoint(), point);
   plot.place(plot.svg.querySelector(`[data-row="${point.row}"]`), point);
   drawRings();
-  request(true);
 }
 
 function request(dragging) {
