@@ -142,6 +142,54 @@ def test_clusters_are_put_down_to_the_column_that_they_follow():
     assert (finding.kind, finding.next_step[-10:]) == ("clusters", "by='kind')")
 
 
+def test_a_column_shows_parallel_bands_but_slices_of_one_band_are_none():
+    rng = np.random.default_rng(0)
+    x, noise, after = rng.uniform(0, 10, 40), rng.normal(size=40), np.arange(40) % 2
+    y = x + 5.5 * after + noise
+    result = covary.analyze("x", "y", data={"x": x, "y": y, "after": after})
+    (finding,) = result.findings
+    within = [v - np.array([v[::2].mean(), v[1::2].mean()])[after] for v in (x, y)]
+    assert (finding.kind, finding.next_step[-11:]) == ("clusters", "by='after')")
+    assert f"{stats.pearsonr(*within).statistic:.3f} within" in finding.message
+    sliced = {"x": x, "y": x + 4 * noise, "high": noise > 0}
+    assert covary.analyze("x", "y", data=sliced).findings == []
+
+
+def test_groups_that_explain_r_away_do_not_make_it_false():
+    u, v = np.random.default_rng(0).normal(size=(2, 300))
+    rank = np.arange(300) % 3
+    result = covary.analyze("x", "y", data={"x": rank + u, "y": rank + v, "rank": rank})
+    assert "next to none within each rank" in result.sentence
+
+
+def test_a_slight_bend_leaves_r_standing():
+    x = np.arange(30.0)
+    assert "slightly curved relation; trust r or" in covary.analyze(x, (x + 40) ** 2).sentence
+    assert "not r" in covary.analyze(x, x**3).sentence
+
+
+def test_a_smooth_curve_spans_and_is_scored_on_every_row_that_is_no_outlier():
+    kelvin = np.arange(273.0, 640, 20)
+    x, y = kelvin - 273, np.exp(18 - 7300 / kelvin)
+    result = covary.analyze(x, y)
+    curve = result.chart().curve
+    assert (curve.name, *curve.x[[0, -1]]) == ("Smooth curve", approx(0), approx(360))
+    r_squared = 1 - np.mean((y - np.interp(x, curve.x, curve.y)) ** 2) / y.var()
+    assert f"a smooth curve's R² {r_squared:.3f}" in result.findings[0].message
+
+
+def test_a_polynomial_that_swings_between_the_doses_is_not_drawn():
+    dose = np.repeat(12.5 / 2.0 ** np.arange(8), 20)
+    y = 2.4 * dose / (4 + dose) + np.random.default_rng(0).normal(size=160) / 30
+    assert (np.diff(covary.analyze(dose, y).chart().curve.y) > 0).all()
+
+
+@pytest.mark.parametrize("name", ["funnel", "skewed_noise", "two_clusters", "random_walks"])
+def test_bands_are_drawn_only_where_they_hold(name):
+    assert covary.analyze(*drawn(name)).chart().curve.prediction is None
+    assert example("anscombe-1").chart().curve.prediction is not None
+
+
 def test_a_reversal_that_one_typo_makes_is_put_down_to_the_typo():
     u, v = np.random.default_rng(0).normal(size=(2, 200))
     sex = np.arange(200) % 2
@@ -185,5 +233,5 @@ def test_a_large_chart_has_every_point_and_its_outlier():
     y = np.where(np.arange(len(x)) == 99_999, 20, x + noise)
     result = covary.analyze(x, y)
     assert len(result.chart().x) == 120_000
-    for chart in (result.chart(), result.verdict.sketch):
+    for chart in (result.chart(), result.verdict.picture.sketch()):
         assert chart.y[list(chart.marked)].tolist() == [20]

@@ -75,7 +75,7 @@ class Analysis(PairResult):
 
     def chart(self) -> Scatter:
         """Return the scatter plot with its line or curve, its outliers and its groups."""
-        return in_full(self.verdict.sketch, self.pair, self.verdict.outliers, self.groups)
+        return in_full(self.verdict.picture.sketch(), self.pair, self.verdict.outliers, self.groups)
 
     def plotted_fit(self) -> Fit:
         """Return the line, which ordered categories do not have."""
@@ -90,7 +90,7 @@ class Analysis(PairResult):
 
     def document(self) -> Document:
         """Describe the relation on one screen. A page adds the checks and the residuals."""
-        plot = Detail(lambda: [self.chart()], instead=[self.verdict.sketch])
+        plot = Detail(lambda: [self.chart()], instead=[self.verdict.picture.sketch()])
         nodes: list[Node] = [Paragraph(self.sentence, "lead"), plot]
         facts = self._facts()
         table = self.groups.nodes() if self.groups else []

@@ -28,9 +28,18 @@ class Showcase(Result):
         return named if len(named) > 1 else next(iter(named.values()))
 
     def chart(self) -> Chart:
-        """Return the one scatter plot, or all of them side by side."""
-        charts = [a.chart()._replace(title=example.title) for example, a in self.analyses.items()]
-        return Panels(charts) if len(charts) > 1 else charts[0]._replace(title="")
+        """Return the one scatter plot, or all of them side by side, each with its line."""
+        if len(self.analyses) == 1:
+            return self._only().chart()
+        charts = []
+        for example, analysis in self.analyses.items():
+            line = analysis.plotted_fit().chart()
+            charts.append(
+                analysis.chart()._replace(
+                    title=example.title, curve=line.curve, caption=line.caption
+                )
+            )
+        return Panels(charts)
 
     def plotted_fit(self) -> Fit:
         """Return the line of the one example."""

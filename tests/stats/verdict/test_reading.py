@@ -127,6 +127,22 @@ def test_columns_that_share_only_a_trend_are_doubted():
     assert kinds(covary.analyze(x, y)) == ["serial"]
 
 
+def test_runs_of_a_category_are_no_drift():
+    # Ten makers, each with one kind of gearbox and a level of its own.
+    level, noise = normals(60)
+    manual = np.repeat([0, 1, 1, 0, 0, 0, 1, 1, 1, 0], 6)
+    assert "serial" not in kinds(covary.analyze(manual, manual + level.cumsum() + noise / 10))
+
+
+def test_skew_does_not_hide_a_value_that_towers_over_the_rest():
+    u, v = normals(70)
+    x, y = np.exp(1.3 * u), np.exp(1.1 * u + 0.4 * v)
+    assert "outliers" not in kinds(covary.analyze(x, y))
+    row = int(np.argsort(x)[-6])
+    y[row] = 5 * y.max()
+    assert covary.analyze(x, y).findings[0].rows == [row]
+
+
 def test_horsepower_against_mpg_is_a_curve_despite_its_order(reference_data):
     result = covary.analyze(4, 1, data=reference_data / "wild" / "auto-mpg.data")
     assert (result.form, result.direction, kinds(result)) == ("curved", "negative", ["curved"])

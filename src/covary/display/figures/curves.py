@@ -17,7 +17,7 @@ from covary.display.charts import Curve, Floats, Scatter
 from covary.display.figures.looks import COLOURS, GREY, ink, paper
 from covary.display.figures.points import MOST_MARKS, Key, palette
 
-_WIDEST_BAND = 4  # In heights of the data.
+_WIDEST_BAND = 2.5  # In heights of the data.
 _MOST_GREY_LINES = 40
 _DASHES = ("--", ":", "-.")
 

@@ -29,6 +29,7 @@ from covary.display.figures.rulers import Ruler
 from covary.display.spelling import Voice, spell
 
 _MOST_NAMES = 8
+_HANDLE_LETTERS = 3  # The room that a key's sample takes beside its name.
 
 
 class _Drawing(NamedTuple):
@@ -165,6 +166,14 @@ def _caption(ax: Axes, chart: Scatter) -> list[Text]:
     return [box]
 
 
+def _columns(ax: Axes, key: Key) -> int:
+    """Lay a long key out wide, since a tall one pushes the data into half of the plot."""
+    if len(key) <= 3:
+        return 1
+    fitting = _letters(ax, "small") // (max(len(name) for _, name in key) + _HANDLE_LETTERS)
+    return min(max(fitting, 2 if len(key) > 5 else 1), 3)
+
+
 def _legend(ax: Axes, chart: Scatter, key: Key) -> list[Legend]:
     if not key:
         return []
@@ -181,7 +190,7 @@ def _legend(ax: Axes, chart: Scatter, key: Key) -> list[Legend]:
         fancybox=False,
         facecolor="none",
         edgecolor=to_rgba(GREY, 0.5),
-        ncols=2 if len(key) > 5 else 1,
+        ncols=_columns(ax, key),
         borderpad=max(0.45, largest / 18 - 0.2),
         borderaxespad=0.6,
         labelspacing=max(0.35, largest / 18 - 0.3),

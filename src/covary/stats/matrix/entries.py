@@ -33,7 +33,7 @@ def pairs_of(count: int, *, targeted: bool) -> tuple[Codes, Codes]:
     """Return every pair of so many columns, or with a target, which is first, only its pairs."""
     if targeted:
         return np.zeros(count - 1, dtype=np.intp), np.arange(1, count)
-    left, right = np.triu_indices(count, 1)
+    left, right = (np.arange(count)[:, None] < np.arange(count)).nonzero()
     return left, right
 
 

@@ -1,9 +1,10 @@
 """The points of a scatter plot, freed of units, offsets and signs."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,7 @@ class Ruler(NamedTuple):
         middle = low / 2 + high / 2
         if not len(halves := values[values != middle] / 2 - middle / 2):
             halves = column.values[column.values != middle] / 2 - middle / 2
-        spread = 2 * Fraction(float(np.median(np.abs(halves)))) * column.unit
+        spread = 2 * Fraction(median(np.abs(halves))) * column.unit
         return cls(column.exact(middle), spread if halves[0] > 0 else -spread)
 
     def measure(self, column: Column) -> Floats:
@@ -63,9 +64,14 @@ class Variable:
     values: Floats
 
     @cached_property
+    def ordered(self) -> Floats:
+        """The values, in order."""
+        return np.sort(self.values)
+
+    @cached_property
     def levels(self) -> Floats:
         """The distinct values, in order."""
-        return np.unique(self.values)
+        return distinct(self.ordered)
 
     @property
     def discrete(self) -> bool:
@@ -75,14 +81,12 @@ class Variable:
     @property
     def binary(self) -> bool:
         """Whether there are two values, and each is repeated."""
-        return len(self.levels) == 2 and bool(
-            np.unique(self.values, return_counts=True)[1].min() > 1
-        )
+        return len(self.levels) == 2 and bool(self.ordered[1] < self.ordered[-2])
 
     @cached_property
     def step(self) -> float:
         """The unit that the values were rounded to, or 0 if they show none."""
-        if not len(gaps := np.diff(self.levels)):
+        if not len(gaps := self.levels[1:] - self.levels[:-1]):
             return 0.0
         if len(self.levels) <= REPEATING * len(self.values):
             return float(np.sort(gaps)[len(gaps) // 4])
@@ -99,8 +103,8 @@ class Variable:
     @cached_property
     def lopsided(self) -> bool:
         """Whether the values crowd at one end and trail far to the other."""
-        near, far = sorted(np.diff(np.quantile(self.values, [0.05, 0.5, 0.95])))
-        return bool(far >= LOPSIDED * near and not self.discrete)
+        near, far = sorted(reaches(self.ordered))
+        return far >= LOPSIDED * near and not self.discrete
 
     @cached_property
     def ranks(self) -> Floats:
@@ -115,6 +119,7 @@ class Cloud:
     x: Variable
     y: Variable
     places: Places
+    fits: dict[Any, Any] = field(default_factory=dict)  # Most checks ask for the same few trends.
 
     @classmethod
     def of(cls, x: Floats, y: Floats, places: Places) -> "Cloud":
@@ -124,6 +129,10 @@ class Cloud:
     def __len__(self) -> int:
         """Return the number of points."""
         return len(self.places)
+
+    def without(self, places: Places) -> Mask:
+        """Return which of the points are not at these places."""
+        return ~np.isin(self.places, places) if len(places) else np.ones(len(self), dtype=bool)
 
     @property
     def lopsided(self) -> bool:
@@ -143,11 +152,47 @@ def sample_places(n: int, size: int = SAMPLE_ROWS) -> Places:
     return np.sort(np.random.default_rng(0).choice(n, size, replace=False))
 
 
+def distinct(ordered: Floats) -> Floats:
+    """Return sorted values without their repeats."""
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+
+
+def quantiles_of(ordered: Floats, *shares: float) -> list[float]:
+    """Return the quantiles of sorted values, as `np.quantile` does in ten times as long."""
+    places = [share * (len(ordered) - 1) for share in shares]
+    ends = [(ordered.item(math.floor(p)), ordered.item(math.ceil(p)), p % 1) for p in places]
+    return [low + (high - low) * part for low, high, part in ends]
+
+
+def median(values: Floats) -> float:
+    """Return the middle value, or halfway between the middle two."""
+    return quantiles_of(np.sort(values), 0.5)[0]
+
+
+def reaches(ordered: Floats) -> tuple[float, float]:
+    """Return how far sorted values reach below their median and above it, their ends aside."""
+    low, middle, high = quantiles_of(ordered, 0.05, 0.5, 0.95)
+    return middle - low, high - middle
+
+
 def shares_below(values: Floats) -> Floats:
     """Return (average rank - ½)/n."""
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    shares: Floats = (counts.cumsum() - counts / 2)[level] / len(values)
-    return shares
+    order, shares = values.argsort(), np.empty(len(values))
+    ordered = values[order]
+    shares[order] = ordered.searchsorted(ordered, "left") + ordered.searchsorted(ordered, "right")
+    return shares / (2 * len(values))
+
+
+def centred(values: Floats) -> Floats:
+    """Return the values less their mean."""
+    deviations: Floats = values - values.sum() / len(values)
+    return deviations
+
+
+def variance(values: Floats) -> float:
+    """Return the mean squared deviation."""
+    deviations = centred(values)
+    return inner(deviations, deviations) / len(values)
 
 
 def normal_scores(values: Floats) -> Floats:
@@ -158,6 +203,6 @@ def normal_scores(values: Floats) -> Floats:
 
 def correlation(a: Floats, b: Floats) -> float:
     """Return Pearson's r of measured values, or 0 if either is constant."""
-    a, b = a - a.mean(), b - b.mean()
-    size = np.sqrt(inner(a, a)) * np.sqrt(inner(b, b))
-    return float(inner(a, b) / size) if size else 0.0
+    a, b = centred(a), centred(b)
+    size = math.sqrt(inner(a, a)) * math.sqrt(inner(b, b))
+    return inner(a, b) / size if size else 0.0

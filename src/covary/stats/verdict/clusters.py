@@ -7,7 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from covary.inputs.column import Floats
-from covary.stats.verdict.cloud import LOPSIDED, Cloud, Places, correlation
+from covary.stats.verdict.cloud import (
+    LOPSIDED,
+    Cloud,
+    Places,
+    centred,
+    correlation,
+    reaches,
+    variance,
+)
 from covary.stats.verdict.curve import knot_counts
 from covary.stats.verdict.trend import Regression, Trend
 
@@ -31,13 +39,16 @@ SHALLOW_DEPTH = 0.7
 # Clumps with under this share of x's variance inside them are the set levels of an experiment.
 # They count only if, at this false-alarm rate, they stray from one line.
 SET_LEVELS, OFFSET_ALPHA = 0.03, 0.01
+# Groups that lie along separate lines matter if r within them is this much larger than overall.
+LEAST_BLUR = 0.2
 # The radius of a filled disc varies by 35% of its mean, and that of a ring by less than this.
 RING_VARIATION = 0.25
 # Angles are bunched if Rayleigh's statistic passes this score (1 ring in 400) and this share of n.
 BUNCHED_SCORE, BUNCHED_SHARE = 8.0, 0.25
 
-_ANGLES = np.arange(12) * math.pi / 12
+_TURNS = np.array([(math.cos(k * math.pi / 12), math.sin(k * math.pi / 12)) for k in range(12)])
 _BINS, _WINDOWS = 61, (5, 9, 15)
+_EDGES = np.linspace(-0.1001, 1.1001, _BINS + 1)
 
 
 class Cut(NamedTuple):
@@ -56,9 +67,15 @@ class Clusters(NamedTuple):
     """Each point's clump, the clearest boundary, and the points less their clump's mean."""
 
     labels: Places
-    cut: Cut
+    cut: Cut | None  # None if another column drew them.
     x: Floats
     y: Floats
+
+    @classmethod
+    def of(cls, cloud: Cloud, labels: Places, cut: Cut | None = None) -> "Clusters":
+        """Return the clumps with these labels, which count from 0."""
+        x, y, sizes = cloud.x.values, cloud.y.values, np.bincount(labels)
+        return cls(labels, cut, *(v - (np.bincount(labels, v) / sizes)[labels] for v in (x, y)))
 
     @property
     def total(self) -> int:
@@ -76,9 +93,11 @@ def is_ring(cloud: Cloud) -> bool:
     n = len(cloud)
     if not _can_clump(cloud):
         return False
-    u, v = _whitening(cloud.x.values, cloud.y.values) @ _centred(cloud.x.values, cloud.y.values)
-    radius = np.hypot(u, v)
-    if radius.std() / radius.mean() >= min(RING_VARIATION, 0.354 - 0.65 / math.sqrt(n)):
+    x, y = centred(cloud.x.values), centred(cloud.y.values)
+    u, v = _whitening(x, y) / _sds(x, y) @ np.array([x, y])
+    radius = np.sqrt(u * u + v * v)
+    variation = math.sqrt(variance(radius)) / radius.mean()
+    if variation >= min(RING_VARIATION, 0.354 - 0.65 / math.sqrt(n)):
         return False
     # Rayleigh's test: k clumps round the centre line up when their angles are multiplied by k.
     waves = np.exp(1j * np.outer(np.arange(1, 9), np.arctan2(v, u))).mean(axis=1)
@@ -90,7 +109,7 @@ def find_clusters(cloud: Cloud) -> Clusters | None:
     if not _can_clump(cloud):
         return None
     x, y = cloud.x.values, cloud.y.values
-    fewest = max(FEWEST_MEMBERS, math.ceil(LEAST_SHARE * len(x)))
+    fewest = _fewest_members(cloud)
     labels, cuts, pending = np.zeros(len(x), dtype=np.intp), [], [0]
     while pending:
         members = labels == (label := pending.pop())
@@ -100,9 +119,24 @@ def find_clusters(cloud: Cloud) -> Clusters | None:
             pending += [label, len(cuts)]
     if not cuts:
         return None
-    within = [v - (np.bincount(labels, v) / np.bincount(labels))[labels] for v in (x, y)]
-    clusters = Clusters(labels, cuts[0], *within)
+    clusters = Clusters.of(cloud, labels, cuts[0])
     return clusters if _tells_more(cloud, clusters) else None
+
+
+def find_layers(cloud: Cloud, labels: Places) -> Clusters | None:
+    """Return known groups as clumps, if they lie along separate lines that r over all blurs."""
+    if len(cloud) < FEWEST_ROWS or np.bincount(labels).min() < _fewest_members(cloud):
+        return None
+    layers = Clusters.of(cloud, labels)
+    if abs(layers.within) - abs(correlation(cloud.x.values, cloud.y.values)) < LEAST_BLUR:
+        return None
+    left = variance(layers.y) * (1 - layers.within**2) * len(cloud)
+    # Slicing one even band into k leaves 1/k² of its variance, so true layers must leave less.
+    return layers if left < Trend.through(cloud).fit.rss / layers.total**2 else None
+
+
+def _fewest_members(cloud: Cloud) -> int:
+    return max(FEWEST_MEMBERS, math.ceil(LEAST_SHARE * len(cloud)))
 
 
 def _can_clump(cloud: Cloud) -> bool:
@@ -140,22 +174,21 @@ def _dips(values: Floats, low: float, high: float, depth: float, at: float | Non
     return bool(valley <= depth * min(first, last))
 
 
-def _centred(x: Floats, y: Floats) -> Floats:
-    return np.array([x - x.mean(), y - y.mean()])
+def _sds(x: Floats, y: Floats) -> Floats:
+    return np.sqrt([variance(x), variance(y)])
 
 
 def _whitening(x: Floats, y: Floats) -> Floats:
-    """Return the map to two uncorrelated coordinates of variance 1: along and across the cloud."""
-    r = np.clip(correlation(x, y), -1 + 1e-12, 1 - 1e-12)
-    turn = np.array([[1, 1], [1, -1]]) / np.sqrt([[2 + 2 * r], [2 - 2 * r]])
-    return np.asarray(turn / [x.std(), y.std()])
+    """Return the map from z-scores to uncorrelated ones: along and across the cloud."""
+    r = correlation(x, y)
+    along, across = (max(2 + 2 * signed, 2e-12) ** -0.5 for signed in (r, -r))
+    return np.array([[along, along], [across, -across]])
 
 
 def _best_cut(x: Floats, y: Floats, fewest: int, steps: tuple[float, float]) -> Cut | None:
     if len(x) < max(2 * fewest, FEWEST_ROWS) or not (np.ptp(x) and np.ptp(y)):
         return None
-    turns = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-    directions = np.vstack([turns[::3] / [x.std(), y.std()], turns @ _whitening(x, y)])
+    directions = np.concatenate([_TURNS[::3], _TURNS @ _whitening(x, y)]) / _sds(x, y)
     views = np.sort(directions @ np.array([x, y]), axis=1)
     # Rounding leaves gaps of its own, so a valley must be wider than they are.
     narrowest = 1.5 * np.abs(directions) @ steps
@@ -170,8 +203,7 @@ def _best_cut(x: Floats, y: Floats, fewest: int, steps: tuple[float, float]) -> 
     low, high = view[view <= place], view[view > place]
     if not len(high) or high.mean() - low.mean() < LEAST_DISTANCE * max(low.std(), high.std()):
         return None
-    larger = max(low, -high, key=len)
-    near, far = np.diff(np.quantile(larger, [0.05, 0.5, 0.95]))
+    near, far = reaches(max(low, -high[::-1], key=len))
     if far >= LOPSIDED * near:  # It trails off towards the others, which are only its tail.
         return None
     a, b = directions[found[0]].tolist()
@@ -182,8 +214,9 @@ def _halving(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, float]
     """Find two clumps by the variance between them, which shows in fewer rows than a valley."""
     n = views.shape[1]
     left = np.arange(fewest, n - fewest + 1)
-    sums = (views - views.mean(axis=1, keepdims=True)).cumsum(axis=1)[:, left - 1]
-    shares = sums**2 / (left * (n - left)) / (views.var(axis=1, keepdims=True) + 1e-300)
+    deviations = views - views.sum(axis=1, keepdims=True) / n
+    variances = (deviations * deviations).sum(axis=1, keepdims=True) / n + 1e-300
+    shares = deviations.cumsum(axis=1)[:, left - 1] ** 2 / (left * (n - left)) / variances
     best, place = divmod(int(shares.argmax()), len(left))
     if shares[best, place] < 0.75 + SPLIT_MARGIN / math.sqrt(n):
         return None
@@ -197,7 +230,7 @@ def _widest_gap(views: Floats, fewest: int, narrowest: Floats) -> tuple[int, flo
     """Find an empty stretch, which parts several clumps of only a few rows each."""
     n = views.shape[1]
     gaps = np.diff(views)[:, fewest - 1 : n - fewest]
-    shares = gaps / (np.ptp(views, axis=1, keepdims=True) + 1e-300)
+    shares = gaps / (views[:, -1:] - views[:, :1] + 1e-300)
     best, place = divmod(int(shares.argmax()), gaps.shape[1])
     share, gap = shares[best, place], gaps[best, place]
     rare = gaps.shape[1] * (1 - share) ** (n - 2) < GAP_ALPHA
@@ -209,8 +242,8 @@ def _deepest_valley(views: Floats, fewest: int, narrowest: Floats) -> tuple[int,
     """Slide windows along each view, for a count far below the peaks on both sides."""
     n = views.shape[1]
     low, high = views[:, n // 50], views[:, -1 - n // 50]
-    edges = low[:, None] + (high - low)[:, None] * np.linspace(-0.1001, 1.1001, _BINS + 1)
-    below = np.array([np.searchsorted(*both) for both in zip(views, edges, strict=True)])
+    edges = low[:, None] + (high - low)[:, None] * _EDGES
+    below = np.array([view.searchsorted(row) for view, row in zip(views, edges, strict=True)])
     deepest, found = VALLEY_SCORE, None
     for window in _WINDOWS:
         counts = below[:, window:] - below[:, :-window]
@@ -220,6 +253,8 @@ def _deepest_valley(views: Floats, fewest: int, narrowest: Floats) -> tuple[int,
             np.maximum.accumulate(counts[:, ::-1], axis=1)[:, ::-1],
         )
         clear = (counts <= VALLEY_DEPTH * peaks) & (np.minimum(before, n - before) >= fewest)
+        if not clear.any():
+            continue
         clear &= (edges[:, window] - edges[:, 0] > narrowest)[:, None]
         # The root of a count has a standard error of ½.
         scores = np.where(clear, math.sqrt(2) * (np.sqrt(peaks) - np.sqrt(counts + 0.25)), 0)

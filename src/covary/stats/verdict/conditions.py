@@ -37,8 +37,9 @@ def condition_for(evidence: Evidence, side: Mask) -> str | None:
                 lower = [k for k in range(len(column.labels)) if k + 1 < float(limit)]
                 words = ("'" + column.labels[k].replace("'", "''") + "'" for k in lower)
                 condition = f"{term} IN ({', '.join(words)})"
-    if not condition and reading.clusters and all(c.kind == "number" for c in columns):
-        (across, up), cut = evidence.rulers, reading.clusters.cut
+    cut = reading.clusters.cut if reading.clusters else None
+    if not condition and cut and all(column.kind == "number" for column in columns):
+        across, up = evidence.rulers
         slope = numbers.number(-cut.a / cut.b * float(up.spread / across.spread))
         if limit := _limit(columns[1].floats() - float(slope) * columns[0].floats(), side):
             condition = f"{terms[1]} - {slope} * {terms[0]} < {limit}".replace(" - -", " + ")

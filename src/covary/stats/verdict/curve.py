@@ -1,15 +1,17 @@
 """Does the trend bend?"""
 
 import math
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 
+from covary.inputs.column import Floats
 from covary.stats.distributions import f_pvalue
-from covary.stats.verdict.cloud import Cloud, Mask, correlation, shares_below
+from covary.stats.verdict.cloud import Cloud, Mask, Places, correlation, distinct, shares_below
 from covary.stats.verdict.spread import Spread
 from covary.stats.verdict.suspects import resistant_trend
-from covary.stats.verdict.trend import Regression, Spline, Trend
+from covary.stats.verdict.trend import Regression, Trend
 
 # For each number of knots: the fewest points to try it on, and its false-alarm rate.
 # One bend is the commonest departure, so it gets half of the budget.
@@ -45,6 +47,8 @@ def find_trend(cloud: Cloud) -> Trend:
         return _resistant_curve(cloud, size)
     if _turns_steadily(cloud) and (sizes := knot_counts(cloud)):
         return resistant_trend(cloud, sizes[-1])
+    if kept.all():
+        return line
     # The line may have set aside the very points that show the bend.
     x = cloud.x.values
     margin = REACH * x[kept].std()
@@ -57,7 +61,7 @@ def find_trend(cloud: Cloud) -> Trend:
 def knot_counts(cloud: Cloud, kept: Mask | None = None) -> list[int]:
     """Return the sizes of the splines that these points can support."""
     x = cloud.x.values if kept is None else cloud.x.values[kept]
-    levels = len(np.unique(x))
+    levels = len(cloud.x.levels if len(x) == len(cloud) else distinct(np.sort(x)))
     sizes = {min(size, levels) for size, (fewest, _) in SPLINES.items() if len(x) >= fewest}
     return sorted(sizes - {1, 2})
 
@@ -66,11 +70,16 @@ def is_monotonic(curve: Trend) -> bool:
     """Say whether a curve keeps to one direction, its loosely held ends aside."""
     x = np.quantile(curve.cloud.x.values[curve.fit.kept], np.linspace(0.03, 0.97, 48))
     heights = curve.at(x)
-    turn = min((np.maximum.accumulate(h) - h).max() for h in (heights, -heights))
+    turn = given_back(heights)
     share = turn / (np.ptp(heights) or 1)
     if share > LEAST_CLEAR_TURN and turn > 3 * curve.sd:
         return False
     return bool(share <= LEAST_TURN or abs(correlation(heights, np.sort(heights))) > IN_ORDER)
+
+
+def given_back(heights: Floats) -> float:
+    """Return the farthest that a curve goes against its main direction."""
+    return float(min((np.maximum.accumulate(h) - h).max() for h in (heights, -heights)))
 
 
 def lags_behind(curve: Trend) -> bool:
@@ -86,7 +95,7 @@ def bends_when_weighted(curve: Trend, kept: Mask, spread: Spread) -> bool:
     weights = 1 / spread.at(x)
     line, bent = (
         Regression(design * weights[:, None], curve.fit.y * weights, kept)
-        for design in (Spline(x[kept], 2).design(x), curve.fit.design)
+        for design in (Trend.through(curve.cloud, 2, kept).fit.design, curve.fit.design)
     )
     return bent.pvalue_against(line) < WEIGHTED_ALPHA
 
@@ -96,16 +105,22 @@ def _turns_steadily(cloud: Cloud) -> bool:
 
     This sees a curve whose end is so steep that least squares rests on a point or two.
     """
-    x, firsts = np.unique(cloud.x.values, return_index=True)
-    if len(x) < FEWEST_TURNING:
+    levels = cloud.x.levels
+    if len(levels) < FEWEST_TURNING:
         return False
-    picked = np.linspace(0, len(x) - 1, min(len(x), _TURNING_POINTS)).round().astype(np.intp)
-    x, y = x[picked], cloud.y.values[firsts[picked]]
-    a, b, c = np.array(list(combinations(range(len(x)), 3))).T
+    count = min(len(levels), _TURNING_POINTS)
+    x = levels[np.rint(np.arange(count) * ((len(levels) - 1) / (count - 1))).astype(np.intp)]
+    y = cloud.y.values[(cloud.x.values == x[:, None]).argmax(axis=1)]
+    a, b, c = _triples(count)
     before, after = (y[b] - y[a]) / (x[b] - x[a]), (y[c] - y[b]) / (x[c] - x[b])
     real = np.abs(after - before) > 1e-6 * np.abs(before)
-    balance = np.mean(np.sign(after - before) * real)
+    balance = np.sign(after - before) @ real / len(real)
     return bool(abs(balance) >= min(1, max(LEAST_BALANCE, BALANCE_ROWS / len(x))))
+
+
+@cache
+def _triples(count: int) -> Places:
+    return np.array(list(combinations(range(count), 3))).T
 
 
 def _resistant_curve(cloud: Cloud, size: int) -> Trend:
@@ -142,8 +157,10 @@ def _bends(line: Trend, curve: Trend) -> bool:
     if bend < least:
         return False
     alpha = next(alpha for size, (_, alpha) in SPLINES.items() if size >= curve.spline.size)
-    ratio = min(gain / fit.variance, _robust_wald(curve)) / terms
-    return f_pvalue(ratio, terms, fit.df) < alpha
+    return (
+        fit.pvalue_against(line.fit) < alpha
+        and f_pvalue(_robust_wald(curve) / terms, terms, fit.df) < alpha
+    )
 
 
 def _robust_wald(curve: Trend) -> float:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from covary.display.charts import Curve
 from covary.errors import DataError
 from covary.inputs.column import Batch, Column
 from covary.stats.correlation import Correlation, correlation_of, critical_r
@@ -16,7 +17,7 @@ from covary.stats.fitting import Fit, comparison_of
 from covary.stats.groups import candidate_columns
 from covary.stats.pair import Pair
 from covary.stats.verdict.cloud import Ruler, sample_places
-from covary.stats.verdict.curve import is_monotonic
+from covary.stats.verdict.curve import LEAST_GAIN, given_back, is_monotonic
 from covary.stats.verdict.logs import Logs, find_logs
 from covary.stats.verdict.part import pair_of
 from covary.stats.verdict.reading import Reading, rulers_of
@@ -37,6 +38,7 @@ ADEQUATE_SHARE, SUPPLE_SHARE = 0.5, 0.8
 MOST_MISSED, SPARE_LEVELS = 0.25, 2
 # Families are ranked on a sample above this many rows, since some are fitted by iteration.
 COMPARED_ROWS = 20_000
+_CURVE_POINTS = 200
 
 
 class Explained(NamedTuple):
@@ -128,10 +130,25 @@ class Evidence:
         return None
 
     @cached_property
+    def smooth(self) -> Trend:
+        """The smooth curve through all but the outliers, suspects that went unnamed included."""
+        cloud, curve = self.reading.cloud, self.reading.curve
+        assert curve is not None
+        if self.ordinal or cloud.y.binary:  # It was fitted to ranks.
+            return curve
+        return Trend.through(cloud, curve.spline.size, cloud.without(self.reading.outliers))
+
+    @cached_property
+    def smooth_curve(self) -> Curve:
+        """The smooth curve in the columns' own units."""
+        (across, up), (first, *_, last) = self.rulers, self.smooth.spline.knots
+        x = np.linspace(first, last, _CURVE_POINTS)[:: 1 if across.spread > 0 else -1]
+        return Curve(across.restore(x), up.restore(self.smooth.at(x)), name="Smooth curve")
+
+    @cached_property
     def explained(self) -> Explained:
         """How much of the bulk's variation in y each description of a curve accounts for."""
-        curve = self.reading.curve
-        assert curve is not None
+        curve = self.smooth
         line, family = Trend.through(curve.cloud, 2, curve.fit.kept).r_squared, -math.inf
         if best := self.family:
             line, family = correlation_of(best.pair).estimate ** 2, best.r_squared or 0.0
@@ -141,17 +158,32 @@ class Evidence:
                     family = 1 - float(np.mean((best.residuals / sd) ** 2))
         return Explained(line, family, max(line, curve.r_squared))
 
-    @property
+    @cached_property
     def follows(self) -> bool:
         """Whether the preferred family takes up enough of the bend to stand for it."""
         line, family, smooth = self.explained
-        supple = self.family is not None and self.family.degree > 2
-        return family - line >= (SUPPLE_SHARE if supple else ADEQUATE_SHARE) * (smooth - line)
+        if self.family is None or self.family.degree <= 2:
+            return family - line >= ADEQUATE_SHARE * (smooth - line)
+        x, y = self.smooth_curve[:2]
+        # It may also swing between the data, in a turn that the smooth curve does not make.
+        swing = given_back(self.family.curve(x).y) - given_back(y)
+        steady = not self.monotonic or swing <= self.smooth.sd * abs(float(self.rulers[1].spread))
+        return bool(steady and family - line >= SUPPLE_SHARE * (smooth - line))
+
+    @property
+    def slight(self) -> bool:
+        """Whether the points bend, but so little that r still measures how closely they go."""
+        cloud = self.reading.cloud
+        if not self.monotonic or cloud.x.lopsided or cloud.y.lopsided:
+            return False
+        line, family, smooth = self.explained
+        return max(family, smooth) - line < LEAST_GAIN * line
 
     @property
     def ranked(self) -> bool:
         """Whether Spearman's ρ is the coefficient to trust."""
-        return bool(self.ordinal or self.monotonic or self.reading.shape or self.reading.trailing)
+        bent = self.monotonic and not self.slight
+        return bool(self.ordinal or bent or self.reading.shape or self.reading.trailing)
 
     @cached_property
     def size(self) -> float:
@@ -162,7 +194,7 @@ class Evidence:
             return reading.clusters.within * (1 if across.spread * up.spread > 0 else -1)
         if reading.curve:
             rho = self.spearman.estimate
-            return math.copysign(max(abs(rho), math.sqrt(reading.curve.r_squared)), rho)
+            return math.copysign(max(abs(rho), math.sqrt(self.smooth.r_squared)), rho)
         if self.ranked:
             return self.spearman.estimate
         return self.without_outliers.estimate if self.without_outliers else 0.0

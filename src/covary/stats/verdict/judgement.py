@@ -5,23 +5,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from covary.display.charts import Scatter
 from covary.display.document import Advice, Checks
 from covary.errors import DataError
+from covary.inputs.column import Batch
+from covary.stats.coding import compactly_coded
 from covary.stats.correlation import Correlation
 from covary.stats.correlation.pearson import strength_of
 from covary.stats.fitting import Fit
-from covary.stats.groups import Groups, ThirdVariable, third_variable
+from covary.stats.groups import Groups, candidate_columns, third_variable
 from covary.stats.pair import Pair
 from covary.stats.verdict.assumptions import checks_of
 from covary.stats.verdict.cloud import Places
+from covary.stats.verdict.clusters import find_layers
 from covary.stats.verdict.evidence import Evidence, Form
 from covary.stats.verdict.finding import Finding
 from covary.stats.verdict.outliers import NONE
-from covary.stats.verdict.picture import picture_of, thinned
+from covary.stats.verdict.picture import Picture, picture_of
 from covary.stats.verdict.reading import Reading, read
 from covary.stats.verdict.sentence import sentence_of
 from covary.stats.verdict.wording import findings_of
+
+# With more rows than this, the gap between separate layers shows without a column to name them.
+MOST_LAYERED_ROWS = 1_000
 
 
 class Verdict(NamedTuple):
@@ -35,7 +40,7 @@ class Verdict(NamedTuple):
     findings: tuple[Finding, ...]
     groups: Groups | None
     checks: Checks
-    sketch: Scatter  # The plot, with a bounded sample of the points.
+    picture: Picture
     outliers: Places  # Among the complete rows.
 
 
@@ -44,13 +49,15 @@ def judge(pearson: Correlation, spearman: Correlation, line: Fit | None, by: Any
     pair = pearson.pair
     rows, third = pair.rows(), third_variable(pair, by)
     reading = read(*rows.columns[:2])
-    findings, reversed_by = [], None
-    if third.text and third.groups and _owed_to(rows.positions_of(reading.outliers), third.groups):
-        third = ThirdVariable(None if by is None else third.groups)
-    groups = third.groups
-    if groups and third.text and third.call:
-        findings, reversed_by = [Finding("reversal", Advice(third.text, third.call))], groups.by
+    groups, findings = third.groups, []
+    outliers = rows.positions_of(reading.outliers)
+    if groups and third.text and third.call and not _owed_to(outliers, groups):
+        findings.append(Finding("reversal", Advice(third.text, third.call)))
         reading = _beside_groups(reading, groups)
+    else:
+        groups = None if by is None else groups
+        reading = _in_layers(reading, pair, rows)
+    story = groups if findings else None
     evidence = Evidence(pair, rows, reading, pearson, spearman)
     findings += findings_of(evidence)
     return Verdict(
@@ -58,13 +65,28 @@ def judge(pearson: Correlation, spearman: Correlation, line: Fit | None, by: Any
         evidence.direction,
         strength_of(evidence.size),
         evidence.ranked,
-        sentence_of(evidence, reversed_by),
+        sentence_of(evidence, story),
         tuple(findings),
         groups,
         checks_of(evidence, findings),
-        thinned(picture_of(evidence, line, groups)),
+        picture_of(evidence, line, groups),
         reading.outliers,
     )
+
+
+def _in_layers(reading: Reading, pair: Pair, rows: Batch) -> Reading:
+    """Let the table's other columns show clusters that the points are too few to show alone."""
+    cloud = reading.cloud
+    explained = reading.curve or reading.ring or reading.clusters or len(reading.outliers)
+    if explained or len(cloud) > MOST_LAYERED_ROWS or len(pair.source.names) <= 2:
+        return reading
+    if cloud.y.discrete or "ordinal" in (pair.x.kind, pair.y.kind) or pair.selection.changes:
+        return reading
+    for column in candidate_columns(pair, rows):
+        complete = not column.missing().any()
+        if complete and (layers := find_layers(cloud, compactly_coded(column).codes)):
+            return Reading(cloud, clusters=layers)
+    return reading
 
 
 def _beside_groups(reading: Reading, groups: Groups) -> Reading:

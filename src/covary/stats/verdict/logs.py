@@ -9,7 +9,7 @@ from covary.inputs.column import Column
 from covary.inputs.selection import logs_of
 from covary.stats.correlation import correlation_of
 from covary.stats.pair import Pair
-from covary.stats.verdict.cloud import LOPSIDED, sample_places
+from covary.stats.verdict.cloud import LOPSIDED, reaches, sample_places
 from covary.stats.verdict.part import pair_of
 from covary.stats.verdict.reading import read
 
@@ -69,5 +69,5 @@ def _spans_magnitudes(column: Column) -> bool:
 
 def _lean(column: Column) -> float:
     """Return how many times as far a column reaches above its median as below."""
-    low, middle, high = np.quantile(column.floats(), [0.05, 0.5, 0.95]).tolist()
-    return (high - middle) / (middle - low) if middle > low else math.inf if high > low else 0
+    below, above = reaches(np.sort(column.floats()))
+    return above / below if below else math.inf if above else 0

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from covary.inputs.column import Floats
-from covary.stats.verdict.cloud import Variable, correlation
+from covary.stats.verdict.cloud import Variable, centred, correlation, variance
 
 # Below this many points the test has next to no power.
 FEWEST_ROWS = 12
@@ -39,9 +39,9 @@ def find_shape(
     residuals: Floats, *, lenient: bool = False, of: Variable | None = None
 ) -> Shape | None:
     """Return the shape of the residuals (`of` this y), if it is far from normal."""
-    if len(residuals) < FEWEST_ROWS or not residuals.std():
+    if len(residuals) < FEWEST_ROWS or not (sd := math.sqrt(variance(residuals))):
         return None
-    z = (residuals - residuals.mean()) / residuals.std()
+    z = centred(residuals) / sd
     squares = z * z
     shape = Shape(float(squares @ z) / len(z), float(squares @ squares) / len(z) - 3)
     allowance = 0 if lenient else KURTOSIS_ERRORS * math.sqrt(24 / len(z))

@@ -1,11 +1,14 @@
 """Which rows stand apart from the rest? Every row is looked at, not only the sample."""
 
+import math
+from itertools import pairwise
+
 import numpy as np
 
 from covary.inputs.column import Floats
 from covary.kernels.products import inner
 from covary.stats.distributions import critical_t
-from covary.stats.verdict.cloud import SAMPLE_ROWS, Places, Variable, correlation
+from covary.stats.verdict.cloud import SAMPLE_ROWS, Places, Variable, correlation, median
 from covary.stats.verdict.normality import find_shape
 from covary.stats.verdict.spread import Spread
 from covary.stats.verdict.suspects import BULK, distance_limit
@@ -28,6 +31,9 @@ PLAIN_DISTANCE, PLAIN_GAP, LEAST_SHIFT = 5.0, 4.5, 0.03
 REMOTE, REMOTE_ALPHA, REMOTE_GAP, SHIFT = 6.0, 0.001, 2.0, 0.35
 # Several rows together may lie nearer, if they move r more still.
 APART, APART_GAP, GREAT_SHIFT = 3.3, 1.2, 0.5
+# Among skewed values far points are the rule. One counts if y is this many times as far from the
+# median as any other, though so many rows have an x farther out.
+TOWERING, FEWEST_FARTHER = 3.0, 3
 # A code stands out only against this many real values.
 FEWEST_UNCODED = 10
 # More rows than these are a cluster or a tail.
@@ -49,16 +55,15 @@ def find_decisive(x: Floats, y: Floats, sample: Places) -> Places:
     """Return the few rows, if any, whose remote x alone makes or breaks the correlation."""
     n = len(x)
     most = min(max(1, int(MOST_REMOTE_SHARE * n)), MOST_REMOTE)
-    away = np.abs(x - np.median(x[sample]))
+    away = np.abs(x - median(x[sample]))
     order = np.argpartition(-away, most)
     farthest = order[: most + 1][np.argsort(-away[order[: most + 1]], kind="stable")]
     limit = max(REMOTE, critical_t(REMOTE_ALPHA / n, n - 2))
     # The others' sum of squares, about the median: it cannot cancel as that about the mean can.
     others = away[order[most + 1 :]]
     squares = inner(others, others) + (away[farthest[::-1]] ** 2).cumsum()[::-1]
-    for count in range(1, most + 1):
-        sd = np.sqrt(squares[count] / (n - count - 1))
-        nearest, beside = away[farthest[[count - 1, count]]]
+    for count, (nearest, beside) in enumerate(pairwise(away[farthest].tolist()), 1):
+        sd = math.sqrt(squares[count] / (n - count - 1))
         if nearest > APART * sd and nearest - beside > APART_GAP * sd:
             rows = farthest[:count]
             if not sd:
@@ -103,6 +108,14 @@ def find_outliers(
     return NONE
 
 
+def towers(x: Floats, y: Floats, rows: Places) -> bool:
+    """Say whether outliers of skewed columns are no mere tail: y is extreme, and x is not."""
+    if not len(rows):
+        return False
+    inside = np.count_nonzero(np.abs(x) > np.abs(x[rows]).max()) >= FEWEST_FARTHER
+    return bool(inside and np.abs(y[rows]).min() >= TOWERING * np.abs(np.delete(y, rows)).max())
+
+
 def _gaps(distances: Floats, limit: float, most: int) -> list[tuple[int, float]]:
     """Return each number of rows that a clear gap sets apart, largest first, with that gap."""
     beyond = distances[: min(most, np.count_nonzero(distances > limit))]
@@ -119,7 +132,7 @@ def _gaps(distances: Floats, limit: float, most: int) -> list[tuple[int, float]]
 
 def _in_long_tail(misses: Floats, group: Places, trend: Trend) -> bool:
     """Say whether the other rows already have a long tail on the side where these lie."""
-    shape = find_shape(misses[np.setdiff1d(trend.cloud.places, group)], lenient=True)
+    shape = find_shape(misses[trend.cloud.places[trend.cloud.without(group)]], lenient=True)
     return shape is not None and (not shape.skewed or max(misses[group] * shape.skew) > 0)
 
 

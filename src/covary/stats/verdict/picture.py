@@ -1,8 +1,10 @@
 """What the verdict draws on the scatter plot."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from covary.display.charts import Curve, Scatter
+from covary.display.charts import Scatter
 from covary.stats.fitting import Fit
 from covary.stats.fitting.pictures import caption_of
 from covary.stats.groups import Groups
@@ -15,11 +17,22 @@ from covary.stats.verdict.evidence import Evidence
 KEPT_POINTS = 8_000
 # More names than this would hide the points.
 MOST_NAMED = 8
-_CURVE_POINTS = 200
 
 
-def picture_of(evidence: Evidence, line: Fit | None, groups: Groups | None) -> Scatter:
-    """Return all points, with the outliers marked and the line or the preferred curve."""
+class Picture(NamedTuple):
+    """A bounded sample of the points, and any line that is still to be drawn among them."""
+
+    scatter: Scatter
+    line: Fit | None = None
+    banded: bool = False  # Whether the line's bands can be believed.
+
+    def sketch(self) -> Scatter:
+        """Return the plot."""
+        return _with_fit(self.scatter, self.line, banded=self.banded) if self.line else self.scatter
+
+
+def picture_of(evidence: Evidence, line: Fit | None, groups: Groups | None) -> Picture:
+    """Return the points, with the outliers marked and the line or the preferred curve."""
     reading, rows = evidence.reading, evidence.rows
     marked = np.sort(reading.outliers)
     named = rows.positions_of(marked).tolist() if len(marked) <= MOST_NAMED else []
@@ -30,22 +43,25 @@ def picture_of(evidence: Evidence, line: Fit | None, groups: Groups | None) -> S
         # Rows with no group are not in this plot, so the marks hold only if there are none.
         grouped = groups.chart()
         scatter = scatter._replace(groups=grouped.groups) if groups.n == len(scatter.x) else grouped
+    scatter = _thinned(scatter)
     if line is None or reading.ring:
-        return scatter
-    if reading.curve and not evidence.follows and not reading.cloud.y.binary:
-        known = reading.cloud.x.values[reading.curve.fit.kept]
-        (across, up), x = evidence.rulers, np.linspace(known.min(), known.max(), _CURVE_POINTS)
-        x = x if across.spread > 0 else x[::-1]
-        curve = Curve(across.restore(x), up.restore(reading.curve.at(x)), name="Smooth curve")
-        return scatter._replace(curve=curve)
-    fit = evidence.family if evidence.family and evidence.follows else line
-    caption = caption_of(fit)
-    return scatter._replace(
-        curve=fit.curve()._replace(name="All rows" if groups else ""), caption=caption
-    )
+        return Picture(scatter)
+    if reading.curve is None or reading.cloud.y.binary:
+        return Picture(scatter, line, banded=reading.straight_and_even and not reading.drift)
+    if evidence.family and evidence.follows:
+        # Errors on the scale of logs widen with y, as uneven scatter mostly does.
+        even = not reading.spread or evidence.family.scale == "log"
+        return Picture(_with_fit(scatter, evidence.family, banded=even and not reading.drift))
+    return Picture(scatter._replace(curve=evidence.smooth_curve))
 
 
-def thinned(scatter: Scatter) -> Scatter:
+def _with_fit(scatter: Scatter, fit: Fit, *, banded: bool) -> Scatter:
+    curve = fit.curve()._replace(name="All rows" if scatter.groups else "")
+    curve = curve if banded else curve._replace(confidence=None, prediction=None)
+    return scatter._replace(curve=curve, caption=caption_of(fit))
+
+
+def _thinned(scatter: Scatter) -> Scatter:
     """Return a bounded sample of the points that keeps the extremes and the marked ones."""
     if len(scatter.x) <= KEPT_POINTS:
         return scatter

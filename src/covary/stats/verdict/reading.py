@@ -59,18 +59,22 @@ def read(x: Column, y: Column) -> Reading:
         return Reading(cloud)
     if x.kind == "ordinal" or y.kind == "ordinal":
         return _read_order(cloud)
-    coded = np.union1d(outliers.find_coded(xs), outliers.find_coded(ys))
+    coded = _union(outliers.find_coded(xs), outliers.find_coded(ys))
     decisive = outliers.NONE if len(coded) else outliers.find_decisive(xs, ys, cloud.places)
     if len(cloud.y.levels) == 2 and not cloud.y.binary and not len(decisive):
         decisive = outliers.find_decisive(ys, xs, cloud.places)
-    aside = np.union1d(coded, decisive)
-    rest = Cloud.of(xs, ys, np.setdiff1d(cloud.places, aside)) if len(aside) else cloud
+    aside = _union(coded, decisive)
+    rest = Cloud.of(xs, ys, cloud.places[cloud.without(aside)]) if len(aside) else cloud
     if rest.flat or len(rest) < FEWEST_ROWS - 1:
         return Reading(rest, aside)
     reading = _read_measurements(xs, ys, rest, dates=x.kind == "date")
     # A remote x is at home on a curve, or among values that trail off.
     aside = coded if reading.curve or reading.trailing else aside
-    return replace(reading, outliers=np.union1d(aside, reading.outliers))
+    return replace(reading, outliers=_union(aside, reading.outliers))
+
+
+def _union(*rows: Places) -> Places:
+    return np.unique(np.concatenate(rows)) if any(map(len, rows)) else outliers.NONE
 
 
 def _read_order(cloud: Cloud) -> Reading:
@@ -109,10 +113,12 @@ def _read_scatter(x: Floats, y: Floats, cloud: Cloud) -> Reading:
     trend = find_trend(cloud)
     reading = _read_about(x, y, trend)
     # Uneven scatter can pass its widest points off as suspects, and a bend appear without them.
-    kept = ~np.isin(cloud.places, reading.outliers)
+    kept = cloud.without(reading.outliers)
     if trend.curved and reading.spread and not bends_when_weighted(trend, kept, reading.spread):
         reading = _read_about(x, y, resistant_trend(cloud))
-    return replace(reading, outliers=outliers.NONE) if reading.trailing else reading
+    if reading.trailing and not outliers.towers(x, y, reading.outliers):
+        return replace(reading, outliers=outliers.NONE)
+    return reading
 
 
 def _read_about(x: Floats, y: Floats, trend: Trend) -> Reading:
@@ -123,6 +129,6 @@ def _read_about(x: Floats, y: Floats, trend: Trend) -> Reading:
     apart = outliers.find_outliers(x, y, trend, spread, rough=piled)
     if curve or (spread and not piled):
         return Reading(cloud, apart, curve, spread=spread)
-    kept = ~np.isin(cloud.places, apart)
-    shape = find_shape(trend.refitted(kept).fit.residuals[kept], of=cloud.y)
+    kept = cloud.without(apart)
+    shape = find_shape(Trend.through(cloud, 2, kept).fit.residuals[kept], of=cloud.y)
     return Reading(cloud, apart, spread=None if shape else spread, shape=shape)

@@ -2,23 +2,24 @@
 
 from covary.display.numbers import coefficient
 from covary.stats.correlation.pearson import strength_of
+from covary.stats.groups import Groups
 from covary.stats.verdict.evidence import LEAST_R, MODERATE, Evidence
 
 # With fewer pairs than this, the checks would miss most flaws.
 FEWEST_CHECKED = 10
 
 
-def sentence_of(evidence: Evidence, reversed_by: str | None = None) -> str:
-    """Return the verdict. `reversed_by` names a column within whose groups the story changes."""
+def sentence_of(evidence: Evidence, groups: Groups | None = None) -> str:
+    """Return the verdict. `groups` are those within which the story changes, if it does."""
     pair, reading, n = evidence.pair, evidence.reading, evidence.pearson.n
     both = f"{pair.x.name} and {pair.y.name}"
     if n == 2:
         return f"Two pairs always lie on a line, so they are too few to tell how {both} relate."
-    if reversed_by:
-        return (
-            f"{both} have {_a(evidence.pearson.estimate)} correlation overall, but it misleads: "
-            f"trust r within each {reversed_by}."
-        )
+    if groups:
+        overall = f"{both} have {_a(evidence.pearson.estimate)} correlation overall, but"
+        if groups.reversed:
+            return f"{overall} it misleads: trust r within each {groups.by}."
+        return f"{overall} next to none within each {groups.by}: trust r only across those groups."
     if reading.ring:
         return f"{both} are related in a ring, which neither r nor ρ can measure."
     if reading.curve and not evidence.monotonic:
@@ -28,19 +29,17 @@ def sentence_of(evidence: Evidence, reversed_by: str | None = None) -> str:
         )
     if reading.clusters:
         inside = "no clear" if evidence.form == "none" else _a(evidence.size)
+        if evidence.form != "none" and abs(evidence.size - evidence.pearson.estimate) < LEAST_R:
+            return f"{both} have {inside} relation across clusters and inside; trust r within each."
         return f"{both} fall into clusters with {inside} relation inside; do not trust r overall."
     if evidence.without_outliers is None:
         rows = "one row" if len(reading.outliers) == 1 else "a few rows"
         return f"The correlation of {both} comes from {rows} alone, so trust no coefficient."
     if evidence.form == "none":
         return _no_relation(evidence, both)
-    shape = (
-        " curved"
-        if reading.curve
-        else ""
-        if evidence.ranked or reading.cloud.y.binary
-        else " linear"
-    )
+    shape = "" if evidence.ranked or reading.cloud.y.binary else " linear"
+    if reading.curve:
+        shape = ", slightly curved" if evidence.slight else " curved"
     return f"{both} have {_a(evidence.size)}{shape} relation{_trust(evidence)}."
 
 
@@ -51,7 +50,10 @@ def _trust(evidence: Evidence) -> str:
     if reading.drift:
         symbol = "ρ" if evidence.ranked else "r"
         return f", but the rows are not independent, so trust {symbol} only as a description"
-    if reading.curve:
+    if evidence.slight and not len(reading.outliers):
+        interval = ", with r's robust interval" if reading.spread else ""
+        return f"; trust r or Spearman's ρ{interval}"
+    if reading.curve and not evidence.slight:
         return "; trust Spearman's ρ, not r"
     if reading.trailing:
         return "; both are heavily skewed, so trust Spearman's ρ"

@@ -7,7 +7,7 @@ import numpy as np
 
 from covary.inputs.column import Floats
 from covary.stats.correlation.critical import critical_r
-from covary.stats.verdict.cloud import Cloud, correlation, normal_scores
+from covary.stats.verdict.cloud import Cloud, correlation, median, normal_scores, variance
 from covary.stats.verdict.curve import knot_counts
 from covary.stats.verdict.trend import Regression, Spline, Trend
 
@@ -53,10 +53,10 @@ class Drift(NamedTuple):
 
 def is_clock(x: Floats, *, dates: bool) -> bool:
     """Say whether x runs one way, as dates or in even steps."""
-    steps = np.diff(x) * np.sign(x[-1] - x[0])
-    if not (steps > 0).all():
+    if not _runs_one_way(x):
         return False
-    usual = np.median(steps[:1000])
+    steps = np.abs(np.diff(x))
+    usual = median(steps[:1000])
     return dates or bool(np.mean(np.abs(steps - usual) <= EVEN_STEPS * usual) >= 0.8)
 
 
@@ -77,7 +77,8 @@ def find_drift(cloud: Cloud, *, timed: bool = False, dates: bool = False) -> Dri
 def _between(cloud: Cloud) -> Drift | None:
     """Judge two columns, neither of which gives the order of the rows."""
     x, y, n = cloud.x.values, cloud.y.values, len(cloud)
-    if (x_lag := _lag(x)) < LEAST_MEMORY:
+    # Runs of one category are how a table is arranged: a few values cannot wander.
+    if cloud.x.discrete or (x_lag := _lag(x)) < LEAST_MEMORY:
         return None
     r, chance = correlation(cloud.x.ranks, cloud.y.ranks), critical_r(n)
     steps = np.diff(x), np.diff(y) * math.copysign(1, r)
@@ -140,7 +141,7 @@ def form_beneath(cloud: Cloud, drift: Drift) -> str:
     x, y = cloud.x.values, cloud.y.values
 
     def fitted(size: int, lag: float) -> Regression:
-        design = Spline(x, size).design(x) if size > 1 else np.ones((len(x), 1))
+        design = Spline(cloud.x.levels, size).design(x) if size > 1 else np.ones((len(x), 1))
         if not drift.timed:  # A trend in time that both share is no relation between them.
             design = np.column_stack([design, cloud.places / len(x)])
         carried = min(1.0, lag + LAG_SHORTFALL / len(x))
@@ -158,12 +159,11 @@ def form_beneath(cloud: Cloud, drift: Drift) -> str:
 
 
 def _is_jumpy(steps: Floats) -> bool:
-    return bool(np.median(np.abs(steps)) < JUMPY * steps.std())
+    return bool(median(np.abs(steps)) < JUMPY * steps.std())
 
 
 def _runs_one_way(values: Floats) -> bool:
-    steps = np.diff(values)
-    return bool((steps > 0).all() or (steps < 0).all())
+    return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
 
 
 def _is_sort_key(values: Floats) -> bool:
@@ -176,5 +176,5 @@ def _is_sort_key(values: Floats) -> bool:
 def _lag(values: Floats) -> float:
     """Return the lag-1 correlation of the normal scores, as 1 - (Durbin and Watson's d)/2."""
     scores = normal_scores(values)
-    steps, total = np.diff(scores), scores.var() * len(scores)
+    steps, total = scores[1:] - scores[:-1], variance(scores) * len(scores)
     return float(1 - steps @ steps / total / 2) if total > 1e-9 else 0.0

@@ -50,11 +50,12 @@ def find_spread(trend: Trend) -> Spread | None:
     sizes = np.abs(fit.residuals) / np.sqrt(shrinkage) / trend.sd
     capped, along = sizes.clip(max=CAP), cloud.x.ranks - 0.5
     least = LEAST_DISCRETE_RATIO if cloud.y.discrete else LEAST_RATIO
-    shape = find_shape(fit.residuals[fit.kept])
-    caution = SKEWED_CAUTION if shape and shape.skewed else 1
     patterns = [(along, FUNNEL_ALPHA), (np.abs(along), BOW_TIE_ALPHA)]
     for place, rate in sorted(patterns, key=lambda pattern: -abs(correlation(pattern[0], capped))):
-        alpha = rate / caution
+        if not _related(place, capped, rate):
+            continue
+        shape = find_shape(fit.residuals[fit.kept])
+        alpha = rate / SKEWED_CAUTION if shape and shape.skewed else rate
         if (
             _related(place, capped, alpha)
             and _related(place[fit.kept], capped[fit.kept], 2 * alpha)

@@ -1,10 +1,13 @@
 """Fit a trend to the bulk of the points, setting aside those that it cannot account for."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
 from covary.inputs.column import Floats
 from covary.stats.distributions import critical_t
-from covary.stats.verdict.cloud import Cloud, Mask
+from covary.stats.verdict.cloud import Cloud, Mask, median
 from covary.stats.verdict.trend import Trend
 
 # The search starts from this share of the points, so a quarter of them may be wrong.
@@ -24,38 +27,42 @@ def resistant_trend(cloud: Cloud, size: int = 2) -> Trend:
     the points nearest the trend, those with the most central x and, for a line, central y.
     """
     whole = Trend.through(cloud, size)
-    count = max(int(np.ceil(BULK * len(cloud))), 2 * size)
+    count = max(math.ceil(BULK * len(cloud)), 2 * size)
     if count >= len(cloud):
         return whole
     x, y = cloud.x.values, cloud.y.values
-    central = Trend.through(cloud, size, _least(np.abs(x - np.median(x)), count))
+    central = Trend.through(cloud, size, _least(np.abs(x - median(x)), count))
     nearest = whole
     for _ in range(_TRIMMING_ROUNDS):
         nearest = nearest.refitted(_least(np.abs(nearest.fit.residuals), count))
     starts = [nearest, central]
     if not whole.curved:
-        level = whole.refitted(_least(np.abs(y - np.median(y)), count))
+        level = whole.refitted(_least(np.abs(y - median(y)), count))
         starts[1:] = [s.refitted(_least(np.abs(s.fit.residuals), count)) for s in (central, level)]
     grown = [Trend.through(cloud, size, _readmit(start)) for start in starts]
     return min(grown, key=lambda trend: trend.cost)
 
 
+@lru_cache(maxsize=1024)
 def distance_limit(n: int, df: int, aside: int = 1) -> float:
     """Return the SDs beyond which a point is suspect: more, if several were picked as worst."""
     return max(LEAST_DISTANCE, critical_t(ALPHA / n / min(aside, 4) ** 2, max(df, 1)))
 
 
 def _readmit(trend: Trend) -> Mask:
-    """Take points back, the better half of the plausible ones at a time."""
-    while len(aside := np.flatnonzero(~trend.fit.kept)):
+    """Take plausible points back: the better half at a time, or all once none of them is far."""
+    while len(aside := (~trend.fit.kept).nonzero()[0]):
         fit = trend.fit
         errors = trend.sd * np.sqrt(1 + fit.leverage_of(fit.design[aside]))
         distances = np.abs(fit.residuals[aside]) / errors
         plausible = np.count_nonzero(distances < distance_limit(len(fit.y), fit.df, len(aside)))
         if not plausible:
             break
-        kept = fit.kept.copy()
-        kept[aside[_least(distances, (int(plausible) + 1) // 2)]] = True
+        near, kept = distances < LEAST_DISTANCE, fit.kept.copy()
+        clear = np.count_nonzero(near) == plausible
+        kept[aside[near if clear else _least(distances, (int(plausible) + 1) // 2)]] = True
+        if kept.all():
+            return kept
         trend = trend.refitted(kept)
     return trend.fit.kept
 

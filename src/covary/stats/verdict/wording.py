@@ -38,8 +38,9 @@ def _curved(evidence: Evidence) -> Finding | None:
         text = f"{pair.y.name} changes direction along {pair.x.name}, which ranks miss."
         return Finding("curved", Advice(text, _one_side(evidence)))
     best, explained = evidence.family, evidence.explained
-    share = explained.family if evidence.follows else explained.smooth
-    text = f"The trend bends (R² {coefficient(share)}, a line's {coefficient(explained.line)})"
+    share = coefficient(explained.family if evidence.follows else explained.smooth)
+    whose = "" if evidence.follows else "a smooth curve's "
+    text = f"The trend bends ({whose}R² {share}, a line's {coefficient(explained.line)})"
     text += " and the scatter is uneven" if reading.spread else ""
     options = _excluding(evidence)
     call = next_call(pair, "compare", *options)
@@ -53,10 +54,19 @@ def _curved(evidence: Evidence) -> Finding | None:
     if evidence.monotonic:
         text += f", and Spearman's ρ is {coefficient(evidence.spearman.estimate)}"
         crowded = reading.spread or reading.cloud.x.lopsided or not evidence.follows
-        polynomial = best is not None and best.degree > 1 and evidence.follows
-        if crowded and (logs := evidence.logs) and (logs.cures or not polynomial):
+        if crowded and _logs_agree(evidence):
             return Finding("curved", _log_advice(evidence, text))
     return Finding("curved", Advice(f"{text}.", call))
+
+
+def _logs_agree(evidence: Evidence) -> bool:
+    """Say whether logs help, and are not at odds with the family that was named."""
+    logs, best = evidence.logs, evidence.family
+    if logs is None or best is None or not evidence.follows:
+        return logs is not None
+    if best.degree > 1:
+        return logs.cures
+    return (best.family.log_x, best.family.log_y) == (logs.which != "y", logs.which != "x")
 
 
 def _outliers(evidence: Evidence) -> Finding | None:
@@ -170,7 +180,8 @@ def _robust_advice(evidence: Evidence, text: str, function: str) -> Advice:
     """Quote the robust interval, and point to logs if they help or else to robust errors."""
     if evidence.reading.trailing:
         text = "Both columns are so skewed that a few large values decide r"
-    aside = " without the outliers" if len(evidence.reading.outliers) else ""
+    count = len(evidence.reading.outliers)
+    aside = " without the outlier" + "s" * (count > 1) if count else ""
     interval = numbers.interval(evidence.robust.interval, coefficient)
     text += f": r's robust 95% CI{aside} is {interval}"
     if evidence.logs:
@@ -192,7 +203,7 @@ def _one_side(evidence: Evidence) -> Call:
     """Return the call that looks at one cluster, or at half of a ring or a turn."""
     pair, reading = evidence.pair, evidence.reading
     cloud = reading.cloud
-    if reading.clusters:
+    if reading.clusters and reading.clusters.cut:
         side = reading.clusters.cut.beyond(cloud.x.values, cloud.y.values) > 0
     else:
         halved = cloud.y if reading.ring else cloud.x
