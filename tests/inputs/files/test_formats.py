@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import threading
+import zipfile
 from datetime import datetime
 
 import pandas as pd
@@ -105,6 +106,49 @@ def test_text_and_stored_numbers_in_one_column(workbook):
     assert covary.read(path, decimal=",")["y"].to_list() == [1.5, 1.234, 2000, 2.5]
     with pytest.raises(DataError, match="decimal"):
         covary.correlate("x", "y", data=path)
+
+
+def write_merged_xlsx(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet, plain = book.add_worksheet(), book.add_format()
+        sheet.write_row(1, 2, ["dose", "reading", "mean"])
+        for row, dose in ((2, 1), (4, 2), (6, 5)):
+            sheet.write_column(row, 3, [3 * dose, 3 * dose + 2])
+            sheet.merge_range(row, 2, row + 1, 2, dose, plain)
+            sheet.merge_range(row, 4, row + 1, 4, 3 * dose + 1, plain)
+
+
+def write_merged_ods(path):
+    def cell(value, rows=1):
+        kind = f'"float" office:value="{value}"' if isinstance(value, int) else '"string"'
+        start = f'<table:table-cell table:number-rows-spanned="{rows}" office:value-type={kind}>'
+        return f"{start}<text:p>{value}</text:p></table:table-cell>"
+
+    rows, covered = [cell("dose") + cell("reading") + cell("mean")], "<table:covered-table-cell/>"
+    for dose in (1, 2, 5):
+        rows.append(cell(dose, 2) + cell(3 * dose) + cell(3 * dose + 1, 2))
+        rows.append(covered + cell(3 * dose + 2) + covered)
+    margin = '<table:table-cell table:number-columns-repeated="2"/>'
+    body = f'<table:table-row table:number-rows-repeated="3">{margin}</table:table-row>'
+    body += "".join(f"<table:table-row>{margin}{row}</table:table-row>" for row in rows)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    table = f'<table:table table:name="S">{body}</table:table>'
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f"<office:document {spaces}>{table}</office:document>")
+
+
+@pytest.mark.parametrize("write_merged", [write_merged_xlsx, write_merged_ods])
+def test_a_merged_dose_goes_with_each_of_its_readings(write_merged, tmp_path):
+    write_merged(path := tmp_path / "book")
+    assert covary.read(path)["dose"].to_list() == [1, 1, 2, 2, 5, 5]
+    line = covary.fit("dose", "reading", data=path)
+    assert (line.n, line.slope, "merged" in line.note) == (6, 3, True)
+    assert covary.fit("dose", "mean", data=path).n == 3
 
 
 def test_the_default_sheet_has_the_named_columns(workbook):

@@ -13,6 +13,9 @@ NAMED = "name,x,y\nAl,1,4\nBo,3,2\nCy,4,1\nDi,5,0.5\nEd,8,7\n"
 SAME_TABLE = {
     "title": f"Survey, 2024\n\nx,y\n{BODY}",
     "details": f"Operator,Bob\nVersion,2\nx,y\n{BODY}",
+    "details in pairs": f"Analyst:,JM,Date:,2026-03-04\nx,y\n{BODY}",
+    "details set apart": f"Analyst,JM\n\nx,y\n(mg/L),(AU)\n{BODY}",
+    "details that are wider": f"Analyst,JM,Date,2026-03-04\nx,y\n{BODY}",
     "numeric details": f"Runs,2\nGain,3.5\n\nx,y\n{BODY}",
     "padded details": "Report,,\nYear,2020,\nPages,3,\n" + NAMED,
     "comments": f"# made, by hand\n# 1,2\nx,y\n1,4\n#9,9\n{BODY[4:]}",

@@ -59,8 +59,8 @@ def holds_names(row: Row, wanted: Sequence[str]) -> bool:
     return bool(wanted) and {fold(name) for name in wanted} <= {fold(c) for c in row if c}
 
 
-def names_row(header: Sequence[Row], wanted: Sequence[str]) -> int:
-    """Return which row of a header has the names, and not a title, groups or units."""
+def names_row(header: Sequence[Row], wanted: Sequence[str], width: int) -> int:
+    """Return which row has the names of the first `width` columns: no title, groups or units."""
 
     def merit(index: int) -> tuple[bool, bool, int, int]:
         cells = [cell for cell in header[index] if cell]
@@ -68,7 +68,8 @@ def names_row(header: Sequence[Row], wanted: Sequence[str]) -> int:
         above = [kind_of(cell) for cell in header[index - 1] if cell] if index else []
         under_names = len(above) >= len(cells) and not 0 < above.count("value") < 2
         are_units = under_names and 2 * units > len(cells)
-        return holds_names(header[index], wanted), not are_units, len(set(cells)), index
+        distinct = len(set(filter(None, header[index][:width])))
+        return holds_names(header[index], wanted), not are_units, distinct, index
 
     return max(range(len(header)), key=merit)
 

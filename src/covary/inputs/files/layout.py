@@ -175,7 +175,8 @@ class _Search:
         """Work out the names and the shape of one table."""
         data = [index for index in stretch.data if self.values[index]] or stretch.data
         fields = mode(self.widths[index] for index in data or stretch.header)
-        places = stretch.header[-3:]
+        places = [index for index in stretch.header[-3:-1] if not self._is_detail(index)]
+        places += stretch.header[-1:]
         if not places:  # Narrow lines above a table with no header are details of it.
             data = data[next(k for k, i in enumerate(data) if 2 * self.widths[i] > fields) :]
             places = self._commented_header(data[0], fields)
@@ -183,7 +184,8 @@ class _Search:
         if len(places) == 1 and self._has_groups_above(places[0]):
             places = [places[0] - 1, *places]
         header = [self._fitted(index, fields, data) for index in places]
-        chosen = names_row(header, self.wanted) if header else 0
+        reach = max((max(self.values[index], default=fields) for index in data), default=fields)
+        chosen = names_row(header, self.wanted, reach + 1) if header else 0
         width = len(header[chosen]) if header else fields
         above = places[chosen] if places else start
         count = sum(any(row) for row in self.rows[:above])
@@ -198,6 +200,13 @@ class _Search:
         return Layout(
             start, names, written, numeric, fields, self.separator, tuple(skipped), values
         )
+
+    def _is_detail(self, index: int) -> bool:
+        """Say whether a row above a header only looks like one, as `Analyst: | JM` does."""
+        row = self.rows[index]
+        cells = [cell for cell in row if cell]
+        keyed = cells[0].endswith(":") and not cells[-1].endswith(":")
+        return (keyed or not any(self.rows[index + 1])) and not holds_names(row, self.wanted)
 
     def _has_groups_above(self, index: int) -> bool:
         names = [cell for cell in self.rows[index] if cell]

@@ -4,15 +4,18 @@ import io
 import zipfile
 from collections.abc import Sequence
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import fastexcel
 import polars as pl
+from python_calamine import CalamineError
 
 from covary.errors import DataError, Option
 from covary.inputs.files.content import MAX_HELD_BYTES, Content, readable
 from covary.inputs.files.grid import Grid
 from covary.inputs.files.headings import holds_names
 from covary.inputs.files.layout import Layout, find_layout
+from covary.inputs.files.merges import filled_down, may_hide_merges, merges_in
 from covary.inputs.files.numbers import EITHER_WAY
 from covary.inputs.files.options import ReadOptions
 from covary.inputs.files.rows import Edges
@@ -21,7 +24,13 @@ from covary.inputs.files.text import held_table
 from covary.inputs.names import fold
 
 MAX_CELLS = 50_000_000
-_DAMAGE = (fastexcel.FastExcelError, zipfile.BadZipFile, NotImplementedError)
+_DAMAGE = (
+    fastexcel.FastExcelError,
+    CalamineError,
+    ParseError,
+    zipfile.BadZipFile,
+    NotImplementedError,
+)
 
 
 def open_workbook(content: Content, options: ReadOptions, wanted: Sequence[str]) -> Table:
@@ -37,7 +46,10 @@ def open_workbook(content: Content, options: ReadOptions, wanted: Sequence[str])
                 if grid and (layout := find_layout(grid, "", wanted)):
                     found[sheet] = grid, layout
         sheet = _chosen(name, {sheet: layout for sheet, (_, layout) in found.items()}, wanted)
-        grid, layout = found[sheet]
+        stored, layout = found[sheet]
+        with readable(name, *_DAMAGE):
+            merges = merges_in(data, sheet) if may_hide_merges(stored, layout) else []
+        grid = filled_down(stored, layout, merges, wanted) if merges else stored
         table = held_table(name, grid.after(layout.start), layout, options, Edges())
     except LineError as error:
         raise error.located(name) from None
@@ -45,6 +57,8 @@ def open_workbook(content: Content, options: ReadOptions, wanted: Sequence[str])
         if type(error).__name__ != "PanicException":  # Rust's, which cannot be imported.
             raise
         raise DataError(f"{name!r} is damaged or cut short.") from None
+    if grid is not stored:
+        table.assumed += ("A merged cell counts in each of its rows.",)
     if len(book.sheet_names) > 1:
         table.sheet = sheet
         if options.sheet is None:
