@@ -14,7 +14,7 @@ class Option(NamedTuple):
 
     name: str
     value: object
-    typed: str | None = None  # The value as typed in a shell, where that differs.
+    typed: str | list[str] | None = None  # The value as typed in a shell, where that differs.
 
     def python(self) -> str:
         """Spell the option as a keyword argument."""

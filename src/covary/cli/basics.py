@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 import covary
-from covary.cli.data_options import EXAMPLE_PREFIX, PairData, Reading
+from covary.cli.data_options import PairData
 from covary.cli.grouping import with_option_sets
 from covary.cli.output import Output
 
@@ -184,9 +184,7 @@ def demo(
     from covary.stats.showcase import Showcase
 
     analyses = {
-        example: covary.analyze(
-            example.x, example.y, data=Reading().open(EXAMPLE_PREFIX + example.name)
-        )
+        example: covary.analyze(example.x, example.y, data=example.address)
         for example in find_examples(name)
     }
     output.deliver(Showcase(analyses))

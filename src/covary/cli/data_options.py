@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -13,12 +12,19 @@ from covary.errors import OptionError
 if TYPE_CHECKING:
     from covary.inputs.source import Source
 
-EXAMPLE_PREFIX = "demo:"
-
 File = Annotated[
     str | None,
     Argument(metavar="FILE", help="CSV, Excel, Parquet, JSON, - for standard input, or demo:NAME."),
 ]
+Orders = Annotated[
+    list[str] | None,
+    Option(metavar="WORDS", help="Order words: low,medium,high. Repeat for another scale."),
+]
+
+
+def split_orders(typed: list[str] | None) -> list[list[str]]:
+    """Return the words of each --order."""
+    return [text.split(",") for text in typed or ()]
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,6 @@ class Reading:
 
     def open(self, file: str, wanted: Sequence[str | None] = ()) -> "Source":
         """Return the source for a FILE argument. Names in `wanted` choose among its tables."""
-        from covary.inputs.examples import find_examples
         from covary.inputs.opening import open_source
 
         options = self.options() | {"wanted": [name for name in wanted if name]}
@@ -63,11 +68,6 @@ class Reading:
             from covary.inputs.files import open_standard_input
 
             return open_standard_input(**options)
-        if file.startswith(EXAMPLE_PREFIX) and not Path(file).exists():
-            example = find_examples(file.removeprefix(EXAMPLE_PREFIX))[0]
-            source = open_source(example.path, **options)
-            source.alias = file
-            return source
         return open_source(file, **options)
 
 
@@ -96,9 +96,7 @@ class PairData:
         list[str] | None,
         Option(metavar="LINES", help="Leave out rows, by their lines in the file: 4,17."),
     ] = None
-    order: Annotated[
-        str | None, Option(metavar="WORDS", help="The order of a text column: low,medium,high.")
-    ] = None
+    order: Orders = None
     log: Annotated[Literal["x", "y", "both"] | None, Option(help="Take natural logs first.")] = None
     changes: Annotated[
         bool, Option("--changes", help="Use the differences between successive rows.")
@@ -115,7 +113,7 @@ class PairData:
             "data": source,
             "where": self.where,
             "exclude": source.positions(self._excluded_lines()) if self.exclude else None,
-            "order": self.order,
+            "order": split_orders(self.order),
             "log": self.log,
             "changes": self.changes,
         }

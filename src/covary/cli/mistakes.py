@@ -30,7 +30,7 @@ def usage_message(error: Any, name: str, commands: Mapping[str, Any]) -> str:
         if any(option in (*each.opts, *each.secondary_opts) for each in command.params)
     ]
     if owners and name not in owners:
-        return f"{option} goes with {' or '.join(f'covary {owner}' for owner in owners[:3])}."
+        return f"{option} goes with {' or '.join(f'covary {owner}' for owner in owners[:5])}."
     message = str(error.format_message()).replace("Value error, ", "").rstrip(".")
     if "extra argument" in message:
         return f'{message}. Put quotes round a name or values with spaces: --x "1 3 4".'

@@ -6,7 +6,7 @@ from typer import Option
 
 import covary
 from covary.cli.basics import Method
-from covary.cli.data_options import File, PairData, Reading
+from covary.cli.data_options import File, Orders, PairData, Reading, split_orders
 from covary.cli.grouping import with_option_sets
 from covary.cli.output import Output
 from covary.errors import OptionError
@@ -39,6 +39,7 @@ def matrix(
         Literal["holm", "bh", "none"],
         Option(help="Allow for the number of tests: Holm or Benjamini-Hochberg."),
     ] = "holm",
+    order: Orders = None,
     reading: Reading,
     output: Output,
 ) -> None:
@@ -50,5 +51,12 @@ def matrix(
         name for text in columns for name in ([text] if text in source.names else text.split(","))
     ]
     output.deliver(
-        covary.matrix(source, columns=names or None, target=target, method=method, adjust=adjust)
+        covary.matrix(
+            source,
+            columns=names or None,
+            target=target,
+            method=method,
+            adjust=adjust,
+            order=split_orders(order),
+        )
     )

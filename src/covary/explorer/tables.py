@@ -99,9 +99,7 @@ _NONE = np.empty(0)
 
 
 def _example(name: str, **reading: Any) -> Source:
-    source = open_source(EXAMPLES[name].path, **reading)
-    source.alias = f"demo:{name}"
-    return source
+    return open_source(EXAMPLES[name].address, **reading)
 
 
 def _reading(choice: Fields) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from covary.errors import DataError
+from covary.errors import DataError, Option
 
 Floats = NDArray[np.float64]
 Kind = Literal["number", "date", "duration", "ordinal", "text"]
@@ -103,7 +103,12 @@ class Column(NamedTuple):
         values = codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
         if (unplaced := values < 0).any():
             label = self.label(self.values[unplaced.argmax()])
-            raise DataError(f"{self.name!r} holds {label!r}, which the given order leaves out.")
+            raise DataError(
+                f"{self.name!r} holds {label!r}, which the given order leaves out. Add it, give "
+                "each column its own order, or drop it from a file with ",
+                Option("missing", [label]),
+                ".",
+            )
         return Column(self.name, values, "ordinal", origin=1, labels=tuple(order))
 
 

@@ -13,6 +13,8 @@ from covary.inputs.names import distinct_names
 from covary.inputs.series import only_column
 from covary.inputs.source import Source
 
+_TOO_FEW = "fewer than two hold numbers. The columns are"
+
 
 def open_source(data: Any, *, wanted: Sequence[Any] = (), **reading: Any) -> Source:
     """Return the source for a path, several paths, a dataframe or a mapping.
@@ -90,9 +92,9 @@ def _own_name(column: Any, role: str) -> str:
 def _only_pair(source: Source) -> tuple[str, ...]:
     names = source.numeric_names()
     if len(names) != 2:
-        listed = ", ".join(repr(name) for name in names or source.names)
-        found = f"{len(names)} hold numbers" if len(names) > 1 else "fewer than two hold numbers"
-        raise DataError(f"Name the two columns to use, since {found}: {listed}.")
+        listed = ", ".join(map(repr, names if len(names) > 2 else source.names))
+        found = f"{len(names)} hold numbers:" if len(names) > 2 else _TOO_FEW
+        raise DataError(f"Name the two columns to use, since {found} {listed}.")
     return tuple(names)
 
 

@@ -1,6 +1,7 @@
 """The values at which a user asks for a prediction."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -15,7 +16,7 @@ from covary.inputs.series import to_column
 def query_column(asked: Any, like: Column) -> tuple[Column, bool]:
     """Return the values as a column of the same kind as `like`, and whether there was just one.
 
-    Dates may be given as ISO text.
+    Dates may be given as text, if it reads one way only.
     """
     scalar = (
         isinstance(asked, str) or not isinstance(asked, Iterable) or getattr(asked, "ndim", 1) == 0
@@ -36,7 +37,14 @@ def query_column(asked: Any, like: Column) -> tuple[Column, bool]:
 
 
 def _date(text: str) -> datetime:
-    try:
+    with suppress(ValueError):
         return datetime.fromisoformat(text)
-    except ValueError:
-        raise DataError(f"{text!r} is not a date. Write it as 2024-12-31.") from None
+    import polars as pl
+
+    from covary.inputs.files.dates import read_dates
+
+    readings = {read_dates(pl.Series([text.strip()]), order)[0] for order in ("dmy", "mdy")}
+    if len(dates := readings - {None}) != 1:
+        raise DataError(f"{text!r} is not a clear date. Write it as 2024-12-31.")
+    date: datetime = dates.pop()
+    return date

@@ -9,6 +9,7 @@ from covary.errors import DataError, Option, OptionError, require_choice
 from covary.inputs.changes import differences, log_differences
 from covary.inputs.column import Batch, Column
 from covary.inputs.forks import needs_polars
+from covary.inputs.orders import Order, Stated, ordered_pair, orders_of
 from covary.inputs.series import to_polars
 from covary.inputs.source import Source
 
@@ -20,7 +21,7 @@ class Selection(NamedTuple):
 
     where: str | None = None
     exclude: tuple[int, ...] = ()
-    order: tuple[str, ...] = ()
+    order: tuple[Order, ...] = ()
     log: str | None = None
     changes: bool = False
 
@@ -29,7 +30,7 @@ class Selection(NamedTuple):
         cls,
         where: str | None = None,
         exclude: Iterable[int] | int | None = None,
-        order: Iterable[object] | str | None = None,
+        order: Stated = None,
         log: str | None = None,
         changes: bool = False,
     ) -> "Selection":
@@ -39,7 +40,7 @@ class Selection(NamedTuple):
             raise OptionError(
                 "Give the condition as SQL text, as in ", Option("where", "age > 30"), "."
             )
-        return cls(where or None, _positions(exclude), _order(order), log, bool(changes))
+        return cls(where or None, _positions(exclude), orders_of(order), log, bool(changes))
 
     def needs(self, source: Source) -> dict[str, str]:
         """Map each name in the `where` condition to the source's column."""
@@ -67,7 +68,7 @@ class Selection(NamedTuple):
         batch = Batch(batch.columns[:count], batch.positions).take(keep)
         pair, others = list(batch.columns[:2]), batch.columns[2:]
         if self.order:
-            pair = _in_order(pair, self.order)
+            pair = ordered_pair(pair, self.order)
         unlogged, pair = pair, logs_of(pair, _LOGGED[self.log])
         if self.changes:
             for column in pair:
@@ -142,27 +143,6 @@ def _require_differences(column: Column) -> None:
 def infinity_error(name: str) -> DataError:
     """Return the error for a column that holds an infinite value."""
     return DataError(f"{name!r} holds infinity. Correct that value or mark it as missing.")
-
-
-def _in_order(pair: Sequence[Column], order: tuple[str, ...]) -> list[Column]:
-    if not any(column.labels for column in pair) and len(pair[0].values):
-        raise DataError(order_option(order), " is for text, but neither column holds text.")
-    any_text = any(column.kind == "text" for column in pair)
-    return [c.ordered(order) if c.kind == ("text" if any_text else "ordinal") else c for c in pair]
-
-
-def order_option(order: Sequence[str]) -> Option:
-    """Return the option that states an order of categories."""
-    return Option("order", list(order), ",".join(order))
-
-
-def _order(order: Iterable[object] | str | None) -> tuple[str, ...]:
-    if order is None:
-        return ()
-    labels = tuple(str(v).strip() for v in (order.split(",") if isinstance(order, str) else order))
-    if len({label.casefold() for label in labels}) < len(labels):
-        raise OptionError(order_option(labels), " names a category twice.")
-    return labels
 
 
 def _positions(exclude: Iterable[int] | int | None) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from covary.display.document import Call, Paragraph, Rows, Span
 from covary.display.spelling import counted, spell
 from covary.errors import Option
 from covary.inputs.column import Batch, Column
-from covary.inputs.selection import order_option
+from covary.inputs.orders import order_option
 from covary.stats.pair import Pair
 from covary.stats.result import Result
 

@@ -94,6 +94,20 @@ def test_ordinal_data_ranks_in_its_order(column, order):
         covary.correlate(column, range(6), order=order)
 
 
+def test_each_column_may_have_its_own_scale(run, tmp_path):
+    scales = [["no", "neutral", "yes"], ["awful", "bad", "neutral", "good"]]
+    codes = {"a": [0, 1, 2, 2, 0, 1], "b": [0, 2, 3, 1, 1, 3]}
+    words = {k: [scale[v] for v in codes[k]] for k, scale in zip(codes, scales, strict=True)}
+    rho = approx(stats.spearmanr(*codes.values()).statistic)
+    assert covary.correlate(*words.values(), method="spearman", order=scales).estimate == rho
+    pl.DataFrame({"who": list("uvwxyz"), **words}).write_csv(path := str(tmp_path / "survey.csv"))
+    orders = ["--order", ",".join(scales[0]), "--order", ",".join(scales[1])]
+    assert run(path, "a", "b", *orders, "--json").json["spearman"]["estimate"] == rho
+    ranked = covary.matrix(path, method="spearman", order=scales[::-1])
+    assert (ranked.estimates[0, 1], list(ranked.skipped)) == (rho, ["who"])
+    assert f"order={scales}" in " ".join(str(ranked).split())
+
+
 def test_an_order_must_hold_every_category():
     with pytest.raises(covary.DataError, match="'mid'"):
         covary.correlate(WORDS, range(6), method="spearman", order="low,high")

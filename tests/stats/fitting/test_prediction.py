@@ -72,6 +72,11 @@ def test_dates_in_and_out():
     line = covary.fit([date(2024, 1, day) for day in (1, 2, 4)], [10, 12, 16])
     assert line.equation == "y = 2*(x - 2024-01-01) + 10"
     assert line.predict("2024-01-11").estimate == line.predict(date(2024, 1, 11)).estimate == 30
+    assert (
+        line.predict("11 Jan 2024").estimate == line.predict("Jan 2024").estimate + 10 * line.slope
+    )
+    with pytest.raises(covary.DataError, match="not a clear date"):
+        line.predict("11/01/2024")
     assert "2024-01-03" in str(line.inverse(14))
     with pytest.raises(covary.DataError, match="dates"):
         line.predict(5)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from covary.errors import DataError
 
+PREFIX = "demo:"
 _ANSCOMBE = "Data: F. J. Anscombe (1973), Graphs in Statistical Analysis."
 
 
@@ -16,6 +17,11 @@ class Example(NamedTuple):
     credit: str = ""
     x: str = "x"
     y: str = "y"
+
+    @property
+    def address(self) -> str:
+        """What stands for it in place of a path."""
+        return PREFIX + self.name
 
     @property
     def path(self) -> Path:

@@ -5,11 +5,13 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from covary.errors import DataError
+from covary.inputs.examples import PREFIX, find_examples
 from covary.inputs.files.content import Content, read_whole
 from covary.inputs.files.formats import open_table
 from covary.inputs.files.options import ReadOptions
@@ -74,7 +76,7 @@ def _as_dates_if_midnight(column: pl.Series) -> pl.Series:
 def open_file(
     path: Paths, *, wanted: Sequence[str] = (), client: Any = None, **reading: Any
 ) -> FileSource:
-    """Return the source for a path, a glob or a list of them.
+    """Return the source for a path, a glob, a list of them or "demo:NAME".
 
     `wanted` are names of columns, which choose among sheets and tables. `client` is a Dask
     client, a scheduler's address or "local". `reading` are `read`'s options.
@@ -82,6 +84,8 @@ def open_file(
     options = ReadOptions.checked(**reading)
     given = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(p) for p in path]
     patterns = [given] if isinstance(given, str) else given
+    if isinstance(given, str) and given.startswith(PREFIX) and not Path(given).exists():
+        patterns = [str(find_examples(given.removeprefix(PREFIX))[0].path)]
     if not (paths := [match for pattern in patterns for match in _matches(pattern)]):
         raise DataError("The list of files is empty.")
     return _source(given, [Content.at(path) for path in paths], options, wanted, client)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from covary.errors import DataError, require_choice
+from covary.errors import DataError, Option, OptionError, require_choice
+from covary.inputs.orders import Order, Stated, orders_of
 from covary.inputs.selection import Selection
 from covary.inputs.source import Source
 from covary.stats.correlation.api import METHODS, Method
@@ -31,6 +32,7 @@ def matrix(
     target: str | int | None = None,
     method: Method = "pearson",
     adjust: Adjustment | None = "holm",
+    order: Stated = None,
     **reading: Any,
 ) -> Matrix:
     """Return the correlation of every pair of columns, each over its own complete rows.
@@ -44,6 +46,8 @@ def matrix(
             ratio η). The leaders get the verdict of `analyze`.
         method: Pearson's r, Spearman's ρ or Kendall's τ-b.
         adjust: How p allows for the number of tests: "holm", "bh" (Benjamini-Hochberg) or "none".
+        order: For a rank method, words from lowest to highest, or a list of such lists. Each
+            column of words takes the one that it fits.
         **reading: The options of `read`, and `client` for a Dask cluster.
 
     Raises:
@@ -58,29 +62,54 @@ def matrix(
     require_choice("method", method, METHODS)
     adjustment = OTHER_NAMES.get(str(adjust).lower(), str(adjust).lower())
     require_choice("adjust", adjustment, TITLES)
+    if (orders := orders_of(order)) and method == "pearson":
+        raise OptionError(
+            "Words in order can only be ranked: add ", Option("method", "spearman"), "."
+        )
     columns = [columns] if isinstance(columns, str | int) else columns
     columns = None if columns is None else list(columns)
     source = open_table(data, wanted=[target, *(columns or ())], **reading)
     target = None if target is None else source.find(target)
-    choice, survey = _surveyed(source, columns, target, method)
+    choice, survey = _surveyed(source, columns, target, method, orders)
+    loaded = choice.batch.columns if choice.batch else ()
+    taken = {
+        column.name: column.labels
+        for column in loaded
+        if column.kind == "ordinal" and column.labels in orders
+    }
 
     names, found = [*choice.numeric, *choice.categories], {**survey.reasons, **choice.skipped}
     reasons = {name: found[name] for name in source.names if name in found}
     require_a_pair(len(names) - len(survey.reasons), target, reasons)
-    leaders = {} if target is None else judged(source, names, len(choice.numeric), survey.entries)
+    leaders = (
+        {} if target is None else judged(source, names, len(choice.numeric), survey.entries, taken)
+    )
     return Matrix(
-        source, names, choice.categories, reasons, target, method, adjustment, survey, leaders
+        source,
+        names,
+        choice.categories,
+        reasons,
+        target,
+        method,
+        adjustment,
+        survey,
+        leaders,
+        taken,
     )
 
 
 def _surveyed(
-    source: Source, columns: list[str | int] | None, target: str | None, method: str
+    source: Source,
+    columns: list[str | int] | None,
+    target: str | None,
+    method: str,
+    orders: tuple[Order, ...],
 ) -> tuple[Choice, Survey]:
     """Make the pass. If a stream refuses a column midway, make it again without that one."""
     refused: Reasons = {}
     while True:
         try:
-            choice = choose(source, columns, target, refused, ranked=method != "pearson")
+            choice = choose(source, columns, target, refused, orders, ranked=method != "pearson")
             if method == "pearson":
                 return choice, pearson_survey(source, choice, target)
             return choice, ranked_survey(choice, target, method)

@@ -10,6 +10,7 @@ from covary.errors import DataError, Option
 from covary.inputs.column import Batch, Column
 from covary.inputs.memory import Memory
 from covary.inputs.opening import open_source
+from covary.inputs.orders import Order, order_option, ordered_by_any
 from covary.inputs.source import Source
 
 Reasons = dict[str, Text]  # For each column a few words, or the parts of a refusal.
@@ -17,6 +18,7 @@ Reasons = dict[str, Text]  # For each column a few words, or the parts of a refu
 UNREADABLE = "cannot be read"
 LABELS_ROWS = "has nearly as many categories as rows"
 _CAUSES_NAMED = 4
+_AN_ORDER = order_option([("low", "medium", "high")])
 MOST_COLUMNS = 2_000  # Two million pairs.
 _LEAST_ROWS_A_CATEGORY = 2  # With fewer on average, η is near 1 whatever the data.
 
@@ -39,14 +41,20 @@ def open_table(data: Any, **reading: Any) -> Source:
 
 
 def choose(
-    source: Source, columns: Any, target: str | None, refused: Reasons, *, ranked: bool
+    source: Source,
+    columns: Any,
+    target: str | None,
+    refused: Reasons,
+    orders: Sequence[Order],
+    *,
+    ranked: bool,
 ) -> Choice:
     """Sort the columns that were asked for by what can be done with them."""
     skipped = dict(refused)
     names = [name for name in _wanted(source, columns, target) if name not in refused]
     seen: list[Column] = []
     if source.streams or not isinstance(source, Memory):  # Do not read text only to skip it.
-        previews = {column.name: column for column in source.preview()}
+        previews = {c.name: ordered_by_any(c, orders) for c in source.preview() if c.name in names}
         seen = [previews.get(name) or Column(name, np.empty(0)) for name in names]
         skipped |= _sorted_out(seen, target, ranked, whole=False).skipped
         names = [name for name in names if name not in skipped]
@@ -55,7 +63,9 @@ def choose(
     found = (
         [c for c in seen if c.name not in skipped] if streamed else _read(source, names, skipped)
     )
-    choice = _sorted_out(found, target, ranked, whole=not streamed)
+    choice = _sorted_out(
+        [ordered_by_any(c, orders) for c in found], target, ranked, whole=not streamed
+    )
     skipped |= choice.skipped
     require_a_pair(len(choice.numeric) + len(choice.categories), target, skipped)
     return choice._replace(skipped=skipped)
@@ -68,6 +78,8 @@ def require_a_pair(usable: int, target: str | None, skipped: Reasons) -> None:
     if usable < 2:
         causes = sorted(skipped.items(), key=lambda item: isinstance(item[1], str))[:_CAUSES_NAMED]
         parts = [part for name, reason in causes for part in _stated(name, reason)]
+        if "holds text" in skipped.values():
+            parts += [" To rank words, state their order with ", _AN_ORDER, "."]
         raise DataError("A matrix needs at least two columns of numbers that vary.", *parts)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covary.errors import DataError
+from covary.inputs.orders import Order
 from covary.inputs.source import Source
 from covary.stats.matrix.entries import Entries
 
@@ -19,7 +20,9 @@ class Leader(NamedTuple):
     sentence: str
 
 
-def judged(source: Source, names: list[str], numeric: int, entries: Entries) -> dict[str, Leader]:
+def judged(
+    source: Source, names: list[str], numeric: int, entries: Entries, orders: dict[str, Order]
+) -> dict[str, Leader]:
     """Analyse the strongest numeric columns. One that cannot be loaded whole gets no verdict."""
     from covary.stats.analysis import analyze
 
@@ -29,7 +32,9 @@ def judged(source: Source, names: list[str], numeric: int, entries: Entries) -> 
     for pair in order[usable[order]][:LEADERS]:
         target, name = names[entries.left[pair]], names[entries.right[pair]]
         try:
-            analysis = analyze(name, target, data=source)
+            analysis = analyze(
+                name, target, data=source, order=[orders[k] for k in (name, target) if k in orders]
+            )
         except DataError:
             continue
         kinds = tuple(finding.kind for finding in analysis.findings)

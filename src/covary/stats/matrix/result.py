@@ -11,6 +11,7 @@ from covary.display.charts import Heatmap
 from covary.display.document import Document, Text
 from covary.display.spelling import spell
 from covary.inputs.column import Floats
+from covary.inputs.orders import Order
 from covary.inputs.source import Source
 from covary.kernels.moments import Codes
 from covary.stats.matrix.adjusting import adjusted
@@ -39,6 +40,7 @@ class Matrix(Result):
     adjust: str
     survey: Survey
     leaders: dict[str, Leader]
+    orders: dict[str, Order]  # The stated order of each column that took one.
     mapped: bool = True  # Whether a terminal shows the heat map. A page always does.
 
     @property

@@ -17,6 +17,7 @@ from covary.display.document import (
     Text,
 )
 from covary.display.spelling import counted, listing
+from covary.inputs.orders import order_option
 from covary.stats.many_tests import SYMBOLS, pvalue_text
 from covary.stats.matrix.adjusting import TITLES
 from covary.stats.matrix.choosing import UNREADABLE
@@ -133,7 +134,9 @@ def _next_steps(result: Matrix, pairs: list[dict[str, Any]]) -> list[Node]:
     """Point at the first leader with a finding, or else at the strongest pair of numbers."""
 
     def look_at(x: str, y: str) -> Call:
-        return Call("analyze", *result.source.arguments([x, y]))
+        orders = list(dict.fromkeys(result.orders[k] for k in (x, y) if k in result.orders))
+        options = (order_option(orders),) if orders else ()
+        return Call("analyze", *result.source.arguments([x, y]), options)
 
     for name, leader in result.leaders.items():
         if leader.findings:
