@@ -22,6 +22,7 @@ from covary.inputs.source import PREVIEW_ROWS
 
 SMALL_CELLS = 2_000_000
 BLOCK_CELLS = 2**21
+_BLOCK_ROWS = 2**18  # Few enough to be summed while they are still in the cache.
 SHARD_ROWS = 2**23
 
 
@@ -46,7 +47,7 @@ def _scan(origin: Path | bytes) -> pl.LazyFrame:
 
 
 def _cells(frame: pl.DataFrame) -> Cells:
-    return numbered(stripped(frame) if pl.String in frame.dtypes else frame)
+    return numbered(stripped(frame) if pl.String in frame.dtypes else frame.rechunk())
 
 
 class LargeParquet(Table):
@@ -63,7 +64,8 @@ class LargeParquet(Table):
         with readable(self.name):
             scan = _scan(self._origin)
             query = scan.select(pl.selectors.by_name(list(marks))).slice(self._start, self.rows)
-            for frame in query.collect_batches(chunk_size=BLOCK_CELLS // len(marks) + 1):
+            rows = min(_BLOCK_ROWS, BLOCK_CELLS // len(marks) + 1)
+            for frame in query.collect_batches(chunk_size=rows):
                 yield partial(_cells, frame)
 
     def shards(self) -> Sequence[Table]:
