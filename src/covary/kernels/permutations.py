@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Distribution = tuple[NDArray[np.int64], NDArray[np.int64]]
 
 MAX_ROWS = 17  # 17! is below 2^53, so floats count exactly.
+_CACHED_ROWS = 256
 
 
 @lru_cache(maxsize=64)
@@ -60,10 +61,12 @@ def _pairings(
         grown = (sizes == size).nonzero()[0]
         row_of[grown] = np.arange(len(grown))
         wider = np.zeros((len(grown), table.shape[1] + np.ptp(shifts)), dtype=np.float32)
-        for value, shift in enumerate(shifts - shifts.min()):
-            free = subsets[members, value] < subsets[-1, value]
-            targets = row_of[members[free] + strides[value]]
-            wider[targets, shift : shift + table.shape[1]] += table[free]
+        for top in range(0, len(grown), _CACHED_ROWS):
+            some, rows = grown[top : top + _CACHED_ROWS], wider[top : top + _CACHED_ROWS]
+            for value, shift in enumerate((shifts - shifts.min()).tolist()):
+                holding = subsets[some, value].nonzero()[0]
+                smaller = row_of[some[holding] - strides[value]]
+                rows[holding, shift : shift + table.shape[1]] += table[smaller]
         used = np.flatnonzero(wider.any(axis=0))
         table, members = wider[:, used[0] : used[-1] + 1], grown
         start += shifts.min() + used[0]
