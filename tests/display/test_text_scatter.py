@@ -28,3 +28,10 @@ def test_any_range_fits_the_width(ends):
     lines = drawn(ends, ends)
     assert max(map(len, lines)) <= 40
     assert "".join(lines[1:6]).count("o") == len(set(ends))
+
+
+def test_rows_that_pile_up_show_how_many_they_are():
+    places = [0] + [2] * 5 + [4] * 9
+    lines = drawn(places, places)
+    assert [lines[k][-1] for k in (5, 3, 1)] == ["+", "o", "@"]
+    assert lines[0].split() == ["y", "+", "few", "rows", "o", "some", "@", "many"]

@@ -18,10 +18,12 @@ _QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 _BRAILLE_DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _GROUP_COLOURS = ("blue", "yellow", "green", "magenta", "cyan", "red")
 _LABEL_WIDTH = 18
+_HEAPED_LEVELS, _HEAPED_PLACES = 12, 144
 
 
 class _Glyphs(NamedTuple):
     markers: str  # One for each group.
+    heaps: str  # For a place that few, some or many rows share.
     marked: str
     wall: str
     wall_tick: str
@@ -30,8 +32,8 @@ class _Glyphs(NamedTuple):
     floor_tick: str
 
 
-_UNICODE = _Glyphs("●△■◇✚▽", "✕", "│", "┤", "└", "─", "┬")
-_ASCII = _Glyphs("o^#*+v", "X", "|", "+", "+", "-", "+")
+_UNICODE = _Glyphs("●△■◇✚▽", "·○●", "✕", "│", "┤", "└", "─", "┬")
+_ASCII = _Glyphs("o^#*+v", "+o@", "X", "|", "+", "+", "-", "+")
 
 
 class _Scale(NamedTuple):
@@ -149,6 +151,10 @@ def _draw_data(
         for code, (glyph, colour, _) in enumerate(legend):
             members = chart.groups.codes == code
             canvas.mark(chart.x[members], chart.y[members], glyph, colour)
+    elif heaps := _heaps(chart):
+        legend = list(zip(glyphs.heaps, ["cyan"] * 3, ("few rows", "some", "many"), strict=True))
+        for glyph, (x, y) in zip(glyphs.heaps, heaps, strict=True):
+            canvas.mark(x, y, glyph, "cyan")
     elif ascii_only or len(chart.x) <= _FEW_POINTS:
         canvas.mark(chart.x, chart.y, glyphs.markers[0], "cyan")
     else:
@@ -156,6 +162,17 @@ def _draw_data(
     marked = list(chart.marked)
     canvas.mark(chart.x[marked], chart.y[marked], glyphs.marked, "bold red")
     return legend
+
+
+def _heaps(chart: Scatter) -> list[tuple[Floats, Floats]]:
+    """Where rows pile up unevenly on a few places, as survey answers do, sort those by thirds."""
+    if len(np.unique(chart.x[:_HEAPED_PLACES])) > _HEAPED_LEVELS:
+        return []
+    places, counts = np.unique(chart.x + 1j * chart.y, return_counts=True)
+    if len(places) > min(_HEAPED_PLACES, len(chart.x) / 2) or counts.max() < 2 * counts.min():
+        return []
+    thirds = (3 * counts - 1) // counts.max()
+    return [(places[thirds == k].real, places[thirds == k].imag) for k in range(3)]
 
 
 def _ticks(axis: Axis, scale: _Scale, most: int) -> list[tuple[float, str]]:
