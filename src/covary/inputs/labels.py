@@ -18,7 +18,9 @@ _PIECE_ROWS = 1 << 17
 def codes_and_labels(text: pl.Series) -> tuple[NDArray[Any], list[str]]:
     """Return each row's position in the labels, which is negative for a null, and the labels."""
     if len(text) >= _HASHED_ROWS:
-        known = text.gather_every(len(text) // _SAMPLE_ROWS).unique().drop_nulls()
+        # An even stride would miss most of the labels of a panel, which come round in turn.
+        rows = np.sort(np.random.default_rng(0).integers(len(text), size=_SAMPLE_ROWS))
+        known = text.gather(rows).unique().drop_nulls()
         if 0 < len(known) <= _MOST_HASHED_LABELS:
             return _by_hash(text, known.gather(known.cast(pl.String).arg_sort()))
     labels = _sorted_labels(text)

@@ -6,6 +6,7 @@ import numpy as np
 
 from covary.kernels.lanes import Floats
 from covary.kernels.moments import Codes, first_rows
+from covary.kernels.products import inner
 
 MOST_CROSSED_LEVELS = 2_000  # Their normal equations are dense.
 
@@ -23,8 +24,8 @@ class Projection:
     """
 
     def __init__(self, rows: int, factors: Sequence[Codes]) -> None:
-        self._codes = factors[0] if factors else np.zeros(rows, np.intp)
-        self._sizes = np.bincount(self._codes)
+        self._codes = factors[0] if factors else np.zeros(1, np.intp)  # Which broadcasts.
+        self._sizes = np.bincount(self._codes) if factors else np.array([rows])
         self._first = first_rows(self._codes, len(self._sizes))[self._codes]
         self._basis: list[Floats] = []
         self._crossed = _Crossed(self._codes, self._sizes, factors[1:]) if factors[1:] else None
@@ -41,19 +42,22 @@ class Projection:
 
     def residuals(self, values: Floats) -> Floats | None:
         """Return what is left of values of size 1 or less, or None if that is mere rounding."""
-        left = self._centred(values - values[self._first])
+        left = self._centre(values - values[self._first])
         spread = _norm(left)
         for _sweep in range(2):  # The second removes the rounding of the first.
             if self._crossed:
-                left -= self._centred(self._crossed.fitted(left))
+                left -= self._centre(self._crossed.fitted(left))
             for direction in self._basis:
-                left -= (direction * left).sum() * direction
-            left = self._centred(left)
+                left -= inner(direction, left) * direction
+            self._centre(left)
         storage_noise = min(_EPSILON * _norm(values), _NEARLY_EXPLAINED * spread)
         return left if _norm(left) > max(_ARITHMETIC_NOISE * spread, storage_noise) else None
 
-    def _centred(self, values: Floats) -> Floats:
-        return np.asarray(values - (np.bincount(self._codes, values) / self._sizes)[self._codes])
+    def _centre(self, values: Floats) -> Floats:
+        """Take off each level's mean, in place."""
+        sums = np.bincount(self._codes, values) if len(self._sizes) > 1 else values.sum()
+        values -= (sums / self._sizes)[self._codes]
+        return values
 
 
 class _Crossed:
@@ -82,4 +86,4 @@ class _Crossed:
 
 
 def _norm(values: Floats) -> float:
-    return float(np.sqrt((values * values).sum()))  # Unlike BLAS, the same on any threads.
+    return float(np.sqrt(inner(values, values)))

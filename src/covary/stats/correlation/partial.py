@@ -172,6 +172,6 @@ def _scaled(column: Column, ranked: bool) -> tuple[Floats, Fraction]:
         raise infinity_error(column.name)
     stored = doubled_ranks(column.rank_keys) if ranked else column.values
     values = np.asarray(stored, dtype=np.float64)
-    exponent = int(np.frexp(np.abs(values).max())[1])
+    exponent = int(np.frexp(max(values.max(), -values.min()))[1])
     unit = Fraction(1, 2) if ranked else column.unit
     return np.ldexp(values, -exponent), unit * Fraction(2) ** exponent

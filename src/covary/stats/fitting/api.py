@@ -144,10 +144,10 @@ def _with_sandwich(result: Fit) -> Fit:
     if not solution.variance:
         return result
     rows = result.row_values()
-    if rows.leverage.max() > 1 - 1e-10:
+    if (leverage := rows.leverage).max() > 1 - 1e-10:
         raise DataError(
             "One row alone fixes part of this fit, so its robust errors do not exist. "
             "Leave that row out, or use the classical errors."
         )
-    loads = rows.basis * (rows.scaled_residuals / (1 - rows.leverage))
+    loads = rows.basis * (rows.scaled_residuals / (1 - leverage))
     return replace(result, solution=replace(solution, sandwich=np.einsum("in,jn", loads, loads)))
