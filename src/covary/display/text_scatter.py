@@ -196,11 +196,12 @@ def _date_ticks(scale: _Scale, most: int) -> list[tuple[float, str]]:
     day = np.timedelta64(1, "D")
     low, high = (np.datetime64(round(days * 86_400e6), "us") for days in scale)
     for unit in ("Y", "M", "D", "h", "m", "s", "ms", "us"):
-        first = (low - np.timedelta64(1, "us")).astype(f"M8[{unit}]") + 1
+        one = np.array(1, f"m8[{unit}]")
+        first = (low - np.timedelta64(1, "us")).astype(f"M8[{unit}]") + one
         last = high.astype(f"M8[{unit}]")
         if (count := int((last - first).astype(int)) + 1) >= 3:
             break
-    moments = np.arange(first, last + 1, max(1, math.ceil(count / most)))
+    moments = np.arange(first, last + one, max(1, math.ceil(count / most)) * one)
     labels = np.datetime_as_string(moments, unit="m" if unit == "h" else None)
     days = (moments.astype("M8[us]") - np.datetime64(0, "us")) / day
     return [
