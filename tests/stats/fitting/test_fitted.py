@@ -174,3 +174,10 @@ def test_dates_are_no_weights():
     days = np.datetime64("2024-01-01") + np.arange(3)
     with pytest.raises(covary.DataError, match="must be numbers"):
         covary.fit([1, 2, 4], [1, 3, 2], weights=days)
+
+
+def test_robust_errors_of_many_rows_agree_with_statsmodels():
+    x, noise, w = np.random.default_rng(0).uniform(1, 5, (3, 70_000))
+    ours = covary.fit(x, x * noise, weights=w, errors="robust")
+    theirs = sm.WLS(x * noise, sm.add_constant(x), weights=w).fit(cov_type="HC3")
+    assert ours.standard_errors == approx(theirs.bse, rel=1e-9)

@@ -143,11 +143,13 @@ def _with_sandwich(result: Fit) -> Fit:
     solution = result.solution
     if not solution.variance:
         return result
-    rows = result.row_values()
-    if (leverage := rows.leverage).max() > 1 - 1e-10:
-        raise DataError(
-            "One row alone fixes part of this fit, so its robust errors do not exist. "
-            "Leave that row out, or use the classical errors."
-        )
-    loads = rows.basis * (rows.scaled_residuals / (1 - leverage))
-    return replace(result, solution=replace(solution, sandwich=np.einsum("in,jn", loads, loads)))
+    sandwich: Any = 0
+    for rows in map(result.row_values, points_of(result.pair, result.recipe).blocks()):
+        if (leverage := rows.leverage).max() > 1 - 1e-10:
+            raise DataError(
+                "One row alone fixes part of this fit, so its robust errors do not exist. "
+                "Leave that row out, or use the classical errors."
+            )
+        loads = rows.basis * (rows.scaled_residuals / (1 - leverage))
+        sandwich += np.einsum("in,jn", loads, loads)
+    return replace(result, solution=replace(solution, sandwich=sandwich))

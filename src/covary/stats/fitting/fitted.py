@@ -218,9 +218,9 @@ class Fit(PairResult):
         """
         return prediction.inverse(self, y, replicates)
 
-    def row_values(self) -> RowValues:
-        """Pass over the rows again, for their fitted values, residuals and leverage."""
-        points, solution = points_of(self.pair, self.recipe), self.solution
+    def row_values(self, points: Points | None = None) -> RowValues:
+        """Pass over the rows again, or some, for their fitted values, residuals and leverage."""
+        points, solution = points or points_of(self.pair, self.recipe), self.solution
         centre, unit = solution.sums.y.centre, solution.y_unit
         t = solution.place(points.x)
         height = solution.height(t)

@@ -1,11 +1,14 @@
 """The rows of a fit, on the scales that its model makes straight."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from covary.inputs.column import Batch, Column, Floats
 from covary.inputs.selection import logs_of
 from covary.stats.pair import Pair
 from covary.stats.recipe import Recipe
+
+_BLOCK_ROWS = 2**15
 
 
 class Points(NamedTuple):
@@ -15,6 +18,14 @@ class Points(NamedTuple):
     x: Column
     y: Column
     weights: Floats | None
+
+    def blocks(self) -> Iterator["Points"]:
+        """Yield runs of rows that are short enough to be worked on in the cache."""
+        for start in range(0, len(self.x.values), _BLOCK_ROWS):
+            run = slice(start, start + _BLOCK_ROWS)
+            rows = Batch(tuple(c.take(run) for c in self.rows.columns), self.rows.positions[run])
+            weights = None if self.weights is None else self.weights[run]
+            yield Points(rows, self.x.take(run), self.y.take(run), weights)
 
 
 def points_of(pair: Pair, recipe: Recipe) -> Points:
