@@ -76,6 +76,15 @@ def test_a_perfect_order_among_many_groups_is_not_certain():
     assert table["pvalue"].to_list() == pytest.approx([2 / 24] * 2100)
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_perfect_order_counts_its_reverse_only_if_the_ties_allow_one(sign):
+    # By counting: 1 of the 20 places for a lone value gives |ρ| = 1. With a lone value at each
+    # end, 2 of the 20·19 placings do. With 15 and 5 alike, 1 of C(20, 5) = 15,504 does.
+    x = np.array([0] * 19 + [1] + [0] + [1] * 18 + [2] + [0] * 15 + [1] * 5)
+    table = covary.groups(x, sign * x, np.arange(60) // 20, method="spearman").table
+    assert table["pvalue"].to_list() == pytest.approx([1 / 20, 2 / 380, 1 / 15_504], rel=1e-12)
+
+
 def test_kendall_within_counts_only_pairs_that_share_a_group():
     x, y, g = (values.round() for values in sample(150, 3))
     same = g[:, None] == g

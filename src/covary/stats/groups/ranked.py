@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from covary.inputs.column import Floats
@@ -95,11 +96,22 @@ def _spearman(rows: _Ranked) -> tuple[Floats, Floats]:
     ).spread.correlation()
     pvalues = r_pvalues(rho, unexplained, rows.sizes)
     if (perfect := (unexplained == 0) & (rows.sizes > 2)).any():
-        # t is infinite for a perfect order, yet a shuffle can still hit on one, either way round.
+        # t is infinite for a perfect order, yet a shuffle can still hit on one.
         ways = rows.over_ties(rows.x, lambda size: special.gammaln(size + 1))
         chance = np.exp(ways - special.gammaln(rows.sizes + 1))
-        pvalues[perfect] = 2 * chance[perfect]
+        sides = np.where(_unmirrored(rows, perfect & (ways > 0)), 1, 2)
+        pvalues[perfect] = (sides * chance)[perfect]
     return rho, pvalues
+
+
+def _unmirrored(rows: _Ranked, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Say which of the wanted groups have ties in x that rule out the opposite order."""
+    kept = wanted[rows.codes]
+    codes, ranks = rows.codes[kept], rows.x[kept]
+    before = 2 * rows.starts[codes]
+    own, opposite = before + ranks, before + 2 * (rows.sizes[codes] + 1) - ranks
+    counts = np.bincount(own, minlength=opposite.max(initial=0) + 1)
+    return totals(codes, counts[own] != counts[opposite], len(wanted)) > 0
 
 
 @np.errstate(all="ignore")
