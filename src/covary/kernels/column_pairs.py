@@ -62,7 +62,10 @@ class Centred:
 
     @np.errstate(all="ignore")
     def moments(self, left: Codes, right: Codes) -> Moments:
-        """Return the pairs' moments from matrix products, or from rows if those lose digits."""
+        """Return the pairs' moments from matrix products, or from rows if those lose digits.
+
+        Call it only once: if there are gaps, it squares `values` in place.
+        """
         products = self.values @ self.values.T
         counts, totals, squares = self._over_shared_rows(products)
         across, back = left * len(self.columns) + right, right * len(self.columns) + left

@@ -10,7 +10,7 @@ Answer = TypeVar("Answer")
 
 
 def thread_count() -> int:
-    """Return how many threads to use: the usable cores, capped by COVARY_THREADS."""
+    """Return how many threads to use: COVARY_THREADS if it is set, else the usable cores."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     cap = os.environ.get("COVARY_THREADS", "")
     return max(1, int(cap)) if cap.isdecimal() else cores or 1

@@ -23,8 +23,6 @@ from covary.stats.correlation.pearson import Coefficient, Correlation, Question
 from covary.stats.correlation.ranked import spearman_z_error
 from covary.stats.pair import Pair
 
-_USUAL_QUESTION = Question()
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Controlled(Correlation):
@@ -117,7 +115,7 @@ def from_spread(pair: Pair, method: str, within: Spread, used_up: int) -> Correl
     spans = Span(-run, 0, run), Span(-abs(rise) - scatter, 0, abs(rise) + scatter)
     powers, cross = (Fraction(n), zero, run**2), (zero, run * rise)
     sums = Sums(n, *spans, powers, cross, rise**2 + scatter**2, wide=True)
-    return _KINDS[method](pair, sums, Coefficient(r, unexplained), _USUAL_QUESTION, used_up=used_up)
+    return _KINDS[method](pair, sums, Coefficient(r, unexplained), Question(), used_up=used_up)
 
 
 def _controls(control: Any, pair: Pair) -> list[tuple[str, Any]]:

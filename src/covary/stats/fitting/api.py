@@ -90,8 +90,7 @@ def fit_of(
     """Fit a model to an open pair, scoring ordered categories from 1."""
     logged = (0,) * model.log_x + (1,) * model.errors_on_log
     recipe = Recipe(model.degree, not model.intercept, logged, weights)
-    nonlinear = model.log_y and not model.errors_on_log
-    iterative = nonlinear or model.name == "robust"
+    iterative = model.nonlinear or model.name == "robust"
     with pair.held() if iterative else nullcontext():
         sums = pair.sums(recipe, intercept=not iterative)
         for place, span in enumerate((sums.x, sums.y)):
@@ -99,7 +98,7 @@ def fit_of(
                 name = (pair.x, pair.y)[place].name
                 raise DataError(f"{name!r} has values past ±1e300. Give it in larger units.")
         if iterative:
-            solver = solve_exponential if nonlinear else solve_robust
+            solver = solve_exponential if model.nonlinear else solve_robust
             solution = solver(points_of(pair, recipe), sums)
         else:
             solution = _least_squares(pair, recipe, sums, model)

@@ -122,8 +122,7 @@ class Comparison(PairResult, Sequence[Fit]):
 
 def fit_options(fit: Fit) -> list[Option]:
     """Return the options that make `fit` give this curve."""
-    nonlinear = fit.family.log_y and not fit.family.errors_on_log
-    return [Option("model", fit.model)] + [Option("scale", "original")] * nonlinear
+    return [Option("model", fit.model)] + [Option("scale", "original")] * fit.family.nonlinear
 
 
 def compare(

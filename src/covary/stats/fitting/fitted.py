@@ -227,7 +227,7 @@ class Fit(PairResult):
         fitted = self.y_at(height)
         if self.family.log_y:
             residuals = points.rows.columns[1].floats() - fitted
-        if self.family.log_y and not self.family.errors_on_log:
+        if self.family.nonlinear:
             misses, leans = residuals, fitted
         else:
             misses, leans = (points.y.relative(centre, unit) - height) * float(unit), 1.0
@@ -316,7 +316,7 @@ class Fit(PairResult):
     def _distance(self, power: int) -> Fraction:
         """Return how far a coefficient is from its null value, on the scale of its variance."""
         value = self._linear[power]
-        if self.family.is_factor(power) and not self.family.errors_on_log:
+        if self.family.is_factor(power) and self.family.nonlinear:
             factor = exact.exponential(value)  # Its interval is symmetric, so its test is too.
             return 1 - 1 / factor if factor else value
         return value
@@ -334,7 +334,7 @@ class Fit(PairResult):
         if variance is None or estimate is None or exact.to_float(estimate) is None:
             return None
         margin = exact.fraction_root(variance) * Fraction(self.critical_t)
-        if self.family.is_factor(power) and not self.family.errors_on_log:
+        if self.family.is_factor(power) and self.family.nonlinear:
             return exact.to_float(estimate * (1 - margin)), exact.to_float(estimate * (1 + margin))
         low, high = (self._unlogged(power, end) for end in (value - margin, value + margin))
         return exact.to_float(low), exact.to_float(high)

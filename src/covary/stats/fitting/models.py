@@ -33,6 +33,11 @@ class Model(NamedTuple):
         """Whether the graph is a straight line."""
         return self.degree == 1 and not self.log_x and not self.log_y
 
+    @property
+    def nonlinear(self) -> bool:
+        """Whether it is an exponential or power curve with its squared error least in y itself."""
+        return self.log_y and not self.errors_on_log
+
     def is_factor(self, power: int) -> bool:
         """Say whether a coefficient is e to the polynomial's, as a and b of a·bˣ are."""
         return self.log_y and not (power and self.log_x)

@@ -111,7 +111,7 @@ def bands(
     if solution.variance is None:
         return estimate, None, None
     of_mean, of_point = solution.mean_error(t), _point_error(fit, x, weights)
-    if fit.family.log_y and not fit.family.errors_on_log:
+    if fit.family.nonlinear:
         unit = float(solution.y_unit)
         of_mean = of_mean * estimate
         reaches = (
@@ -224,7 +224,7 @@ class _Branch:
         ends = [root_outward(excess, t, 1e-3, end) for end in self.ends]
         # A line's slope is then not significant, and the band holds y again on the other side.
         family = self.fit.family
-        if None in ends and family.degree == 1 and family.log_y == family.errors_on_log:
+        if None in ends and family.degree == 1 and not family.nonlinear:
             return t, None, None
         return t, *ends
 
@@ -235,7 +235,7 @@ class _Branch:
         x = Column(fit.x_name, np.array([self.x_at(t)]))
         of_mean = float(solution.mean_error(np.array([t]))[0])
         of_point = float(np.nan_to_num(np.ravel(_point_error(fit, x, None))[0]))
-        if fit.family.log_y and not fit.family.errors_on_log:
+        if fit.family.nonlinear:
             estimate = min(float(fit.y_at(solution.height(t))), 1e150)
             miss, of_mean = (estimate - y) / float(solution.y_unit), of_mean * estimate
         return abs(miss) - fit.critical_t * math.hypot(of_mean, of_point / self.replicates**0.5)

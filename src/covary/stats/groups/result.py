@@ -181,7 +181,7 @@ class Groups(PairResult):
 
     def _pooled_curve(self, x: Floats) -> charts.Curve | None:
         sums = self.pair.sums()
-        slope = to_float(sums.sxy / sums.sxx) if self.measured else None
+        slope = to_float(sums.slope) if self.measured else None
         return _line(x, float(sums.mean_x), float(sums.mean_y), slope, "All rows")
 
 

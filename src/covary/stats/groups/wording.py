@@ -79,8 +79,8 @@ def _group_row(result: Groups, group: int) -> list[str]:
 
 def _summary_rows(result: Groups) -> list[list[str]]:
     sums = result.pair.sums()
-    slope = sums.sxy / sums.sxx
-    whole = [numbers.number(to_float(v)) for v in (slope, sums.mean_y - slope * sums.mean_x)]
+    intercept = sums.mean_y - sums.slope * sums.mean_x
+    whole = [numbers.number(to_float(v)) for v in (sums.slope, intercept)]
     common = [numbers.number(float(result.sums.spread.total().slope[0])), ""]
     summaries = (("Within groups", result.within, common), ("All rows", result.pooled, whole))
     return [

@@ -52,7 +52,7 @@ def from_parabolas(sheet: Sheet) -> None:
 
     sheet.step("Solve the two conditions together")
     b_of_m = terms((sums.mean_y, ""), (-sums.mean_x, "m"))
-    m = sums.sxy / sums.sxx
+    m = sums.slope
     b = sums.mean_y - sums.mean_x * m
     sheet.say(f"The first gives b = {b_of_m}. Put that into the second:")
     sheet.show(
