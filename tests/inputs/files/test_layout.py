@@ -146,3 +146,12 @@ def test_the_note_says_what_was_skipped(write):
         "a summary row ('Total', line 8) and a line of notes. "
         "Took the last cells of a short row as missing (line 5)."
     )
+
+
+@pytest.mark.parametrize("above", ["", "Analyst,JM\n\n"])
+def test_double_spacing_does_not_set_the_names_apart_from_their_units(above, tmp_path):
+    # Python's csv module ends lines so on Windows, in a file opened without newline="".
+    path = tmp_path / "spaced.csv"
+    path.write_bytes(f"{above}x,y\ncm,kg\n{BODY}".replace("\n", "\r\r\n").encode())
+
+    assert covary.read(path).to_dict(as_series=False) == {"x": X, "y": Y}

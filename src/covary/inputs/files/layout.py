@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -206,7 +207,9 @@ class _Search:
         row = self.rows[index]
         cells = [cell for cell in row if cell]
         keyed = cells[0].endswith(":") and not cells[-1].endswith(":")
-        return (keyed or not any(self.rows[index + 1])) and not holds_names(row, self.wanted)
+        double_spaced = not any(any(one) and any(other) for one, other in pairwise(self.rows))
+        set_apart = not any(self.rows[index + (2 if double_spaced else 1)])
+        return (keyed or set_apart) and not holds_names(row, self.wanted)
 
     def _has_groups_above(self, index: int) -> bool:
         names = [cell for cell in self.rows[index] if cell]
