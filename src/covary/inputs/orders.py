@@ -16,7 +16,9 @@ def orders_of(stated: Stated) -> tuple[Order, ...]:
     ((('no', 'yes'),), (('no', 'yes'), ('bad', 'good')))
     """
     items = list(stated.split(",") if isinstance(stated, str) else () if stated is None else stated)
-    lists = [item for item in items if isinstance(item, list | tuple)]
+    if any(isinstance(item, set | frozenset) for item in (stated, *items)):
+        raise OptionError("A set has no order. Give the words as a list, lowest first.")
+    lists = [item for item in items if isinstance(item, Iterable) and not isinstance(item, str)]
     nested = lists if len(lists) == len(items) else [items]
     orders = tuple(tuple(str(word).strip() for word in order) for order in nested)
     for order in orders:
@@ -37,9 +39,11 @@ def ordered_pair(pair: Sequence[Column], orders: Sequence[Order]) -> list[Column
         raise OptionError("Give one order for the pair, or one for x and then one for y.")
     if not any(column.labels for column in pair) and len(pair[0].values):
         raise DataError(order_option(orders), " is for text, but neither column holds text.")
-    kind = "text" if any(column.kind == "text" for column in pair) else "ordinal"
+    # A single order is meant for the text, if the other column has an order already.
+    text_only = len(orders) == 1 and any(column.kind == "text" for column in pair)
+    kinds = ("text",) if text_only else ("text", "ordinal")
     return [
-        column.ordered(order) if column.kind == kind else column
+        column.ordered(order) if column.kind in kinds else column
         for column, order in zip(pair, (orders[0], orders[-1]), strict=True)
     ]
 
