@@ -44,7 +44,7 @@ _HELP = """How are two columns related, and can you trust the number?
 
 
 def run() -> None:
-    """Be the whole process. Collecting garbage among the imports and at exit took a fifth of it."""
+    """Be the whole process, without the cost of collecting garbage among imports and at exit."""
     gc.set_threshold(200_000)
     try:
         main()

@@ -1,4 +1,4 @@
-"""How numbers are written. This is the only place where they are rounded."""
+"""How numbers are written. Results keep every digit, and are rounded only to be shown."""
 
 import math
 from collections.abc import Callable

@@ -172,7 +172,7 @@ def _from_exact_numbers(name: str, items: Sequence[Any]) -> Column:
         middle = present[len(present) // 2] if _is_far_from_zero(low, high) else 0
         values = [math.nan if number is None else (number - middle) / scale for number in whole]
         origin = Fraction(middle, scale)
-        float(origin)
+        float(origin)  # Overflows if the origin is too large for a float.
     except OverflowError:
         raise DataError(
             f"{name!r} holds infinity, or a number too large for a float. "

@@ -116,6 +116,8 @@ def _encoding_note(encoding: str, options: ReadOptions) -> tuple[str, ...]:
 class LargeText(Table):
     """Text that is read in blocks, by the layout of its first lines."""
 
+    _range: tuple[int, int | None]  # The bytes that it covers: all, unless it is a shard.
+
     def __init__(
         self, content: Content, options: ReadOptions, wanted: Sequence[str], head: bytes
     ) -> None:
@@ -145,8 +147,6 @@ class LargeText(Table):
         self.rows = self.sample.frame.height * content.size // len(head)
         _describe(self, self._layout)
         self.assumed += _encoding_note(encoding, options)
-
-    _range: tuple[int, int | None]
 
     def blocks(self, marks: Mapping[str, str | None]) -> Iterator[Callable[[], Cells]]:
         """Yield calls that each parse a block."""
