@@ -64,6 +64,20 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     assert python(LARGE_JOB + code) == "(-1.0, 2.0) (342, 344)"
 
 
+@posix_only
+def test_a_date_in_words_is_read_after_fork():
+    code = """
+import multiprocessing, numpy as np, covary
+def job():
+    line = covary.fit(np.datetime64("2024-01-01") + np.arange(3), [0, 1, 2])
+    return round(line.predict("Feb 2024").estimate)
+covary.read("demo:penguins")
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(job).get(15))
+"""
+    assert python(code) == "31"
+
+
 def test_compiles_where_no_cache_can_be_written():
     # With only a locator for notebooks, Numba finds no folder, as in a read-only install.
     code = "print(job(), 'numba' in sys.modules)"

@@ -9,6 +9,7 @@ import numpy as np
 
 from covary.errors import DataError
 from covary.inputs.column import Column
+from covary.inputs.forks import needs_polars
 from covary.inputs.selection import infinity_error
 from covary.inputs.series import to_column
 
@@ -39,6 +40,11 @@ def query_column(asked: Any, like: Column) -> tuple[Column, bool]:
 def _date(text: str) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(text)
+    return _date_as_in_a_file(text)
+
+
+@needs_polars
+def _date_as_in_a_file(text: str) -> datetime:
     import polars as pl
 
     from covary.inputs.files.dates import read_dates
