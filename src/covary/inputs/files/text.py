@@ -65,13 +65,14 @@ def _rows_and_layout(
     name: str, data: bytes, separator: str, options: ReadOptions, wanted: Sequence[str]
 ) -> tuple[Grid, Layout]:
     """Return the rows under the header: typed if the first lines and the rest allow, else text."""
-    lines = _first_lines(data)
-    with suppress(LineError):  # The head may end inside a quote.
-        head = split(lines[0] if lines else data, separator)
-        if options.decimal != "," and (layout := find_layout(head, separator, wanted)):
-            if rows := typed_rows(data, head, layout):
+    if options.decimal != ",":
+        lines = _first_lines(data)
+        with suppress(LineError):  # The head may end inside a quote.
+            head = split(lines[0] if lines else data, separator)
+            layout = find_layout(head, separator, wanted)
+            if layout and (rows := typed_rows(data, head, layout)):
                 return rows, layout
-            if not lines:
+            if layout and not lines:
                 return head.after(layout.start), layout
     grid = split(data, separator)
     layout = _layout(name, grid, separator, wanted)
