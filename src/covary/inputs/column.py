@@ -98,8 +98,8 @@ class Column(NamedTuple):
 
     def ordered(self, order: Sequence[str]) -> "Column":
         """Return a text column as an ordinal one. Letter case and outer spaces do not count."""
-        places = {_folded(label): place for place, label in enumerate(order)}
-        codes = np.array([*(places.get(_folded(label), -1) for label in self.labels), np.nan])
+        places = {folded_label(label): place for place, label in enumerate(order)}
+        codes = np.array([*(places.get(folded_label(label), -1) for label in self.labels), np.nan])
         values = codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
         if (unplaced := values < 0).any():
             label = self.label(self.values[unplaced.argmax()])
@@ -144,5 +144,6 @@ def date_text(days: Fraction | float) -> str:
     return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
 
 
-def _folded(label: str) -> str:
+def folded_label(label: str) -> str:
+    """Return a label as it is matched to an order."""
     return label.strip().casefold()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from covary.errors import DataError, Option, OptionError
-from covary.inputs.column import Column
+from covary.inputs.column import Column, folded_label
 
 Order = tuple[str, ...]  # Lowest first.
 Stated = Iterable[object] | str | None
@@ -22,7 +22,7 @@ def orders_of(stated: Stated) -> tuple[Order, ...]:
     nested = lists if len(lists) == len(items) else [items]
     orders = tuple(tuple(str(word).strip() for word in order) for order in nested)
     for order in orders:
-        if len({word.casefold() for word in order}) < len(order):
+        if len(set(map(folded_label, order))) < len(order):
             raise OptionError(order_option([order]), " names a category twice.")
     return orders
 
@@ -31,6 +31,9 @@ def order_option(orders: Sequence[Order]) -> Option:
     """Return the option that states these orders."""
     lists = [list(order) for order in orders]
     return Option("order", lists[0] if len(lists) == 1 else lists, list(map(",".join, lists)))
+
+
+AN_ORDER = order_option([("low", "medium", "high")])  # The example that messages give.
 
 
 def ordered_pair(pair: Sequence[Column], orders: Sequence[Order]) -> list[Column]:
@@ -52,7 +55,7 @@ def ordered_by_any(column: Column, orders: Sequence[Order]) -> Column:
     """Order a column of words by the order that has most of them, if one has over half."""
     if column.kind != "text" or not orders:
         return column
-    words = {label.strip().casefold() for label in column.labels}
-    shared = {order: len(words.intersection(map(str.casefold, order))) for order in orders}
+    words = set(map(folded_label, column.labels))
+    shared = {order: len(words.intersection(map(folded_label, order))) for order in orders}
     best = max(shared, key=shared.__getitem__)
     return column.ordered(best) if 2 * shared[best] > len(words) else column

@@ -12,6 +12,7 @@ from covary.display.spelling import counted
 from covary.errors import DataError, Option
 from covary.inputs.column import Batch, Column
 from covary.inputs.opening import add_columns, open_columns
+from covary.inputs.orders import Stated
 from covary.inputs.selection import EVERYTHING, Selection
 from covary.inputs.source import SMALL_ROWS, Source
 from covary.kernels.sums import Sums
@@ -28,7 +29,7 @@ class PairOptions(TypedDict, total=False):
 
     where: str | None
     exclude: Iterable[int] | int | None
-    order: Iterable[object] | str | None
+    order: Stated
     log: str | None
     changes: bool
     sheet: str | int | None

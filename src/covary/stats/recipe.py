@@ -6,7 +6,7 @@ import numpy as np
 
 from covary.errors import DataError
 from covary.inputs.column import Batch, Column, Floats
-from covary.inputs.orders import order_option
+from covary.inputs.orders import AN_ORDER
 from covary.inputs.selection import infinity_error, logs_of
 from covary.kernels.summation import InfiniteValueError, power_sums
 from covary.kernels.sums import Sums
@@ -86,7 +86,7 @@ def require_numbers(column: Column) -> None:
         raise DataError(
             f"{column.name!r} holds text ({shown}{', …' if len(column.labels) > 3 else ''}), "
             "not numbers. If its values have an order, state it, lowest first, as in ",
-            order_option([("low", "medium", "high")]),
+            AN_ORDER,
             ".",
         )
 

@@ -10,7 +10,7 @@ from covary.errors import DataError, Option
 from covary.inputs.column import Batch, Column
 from covary.inputs.memory import Memory
 from covary.inputs.opening import open_source
-from covary.inputs.orders import Order, order_option, ordered_by_any
+from covary.inputs.orders import AN_ORDER, Order, ordered_by_any
 from covary.inputs.source import Source
 
 Reasons = dict[str, Text]  # For each column a few words, or the parts of a refusal.
@@ -18,7 +18,6 @@ Reasons = dict[str, Text]  # For each column a few words, or the parts of a refu
 UNREADABLE = "cannot be read"
 LABELS_ROWS = "has nearly as many categories as rows"
 _CAUSES_NAMED = 4
-_AN_ORDER = order_option([("low", "medium", "high")])
 MOST_COLUMNS = 2_000  # Two million pairs.
 _LEAST_ROWS_A_CATEGORY = 2  # With fewer on average, η is near 1 whatever the data.
 
@@ -79,7 +78,7 @@ def require_a_pair(usable: int, target: str | None, skipped: Reasons) -> None:
         causes = sorted(skipped.items(), key=lambda item: isinstance(item[1], str))[:_CAUSES_NAMED]
         parts = [part for name, reason in causes for part in _stated(name, reason)]
         if "holds text" in skipped.values():
-            parts += [" To rank words, state their order with ", _AN_ORDER, "."]
+            parts += [" To rank words, state their order with ", AN_ORDER, "."]
         raise DataError("A matrix needs at least two columns of numbers that vary.", *parts)
 
 

@@ -176,7 +176,7 @@ def reaches(ordered: Floats) -> tuple[float, float]:
 
 
 def shares_below(values: Floats) -> Floats:
-    """Return (average rank - ½)/n."""
+    """Return (average rank - ½)/n. Unlike `doubled_ranks`, this never leads to loading Numba."""
     order, shares = values.argsort(), np.empty(len(values))
     ordered = values[order]
     shares[order] = ordered.searchsorted(ordered, "left") + ordered.searchsorted(ordered, "right")
